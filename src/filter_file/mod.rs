@@ -1,5 +1,6 @@
 //! Filters as real libraries store them. The bits are counted as they stream past, never held.
 
+mod footer;
 mod long_array;
 mod parquet;
 mod stream;

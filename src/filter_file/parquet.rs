@@ -3,10 +3,7 @@
 use std::io::{Read, Seek};
 use std::ops::Range;
 
-use parquet::file::metadata::{
-    ParquetMetaDataOptions, ParquetMetaDataReader, ParquetStatisticsPolicy::SkipAll,
-};
-
+use super::footer::{Entry, Footer};
 use super::stream::{Stream, start_counting};
 use super::summary::{Inspection, Summary};
 use crate::base::budget::Job;
@@ -23,22 +20,13 @@ const LANES: u64 = 8;
 /// Thrift for the only algorithm, hash and compression that the format has, and the header's end.
 const HEADER_END: &[u8] = b"\x1c\x1c\0\0\x1c\x1c\0\0\x1c\x1c\0\0\0";
 
-/// A filter as the footer lists it.
-struct Entry {
-    row_group: usize,
-    column: String,
-    offset: i64,
-    /// With its header. Older writers leave it out.
-    length: Option<i32>,
-}
-
 pub(super) fn inspect(stream: &mut Stream<impl Read + Seek>, meter: &Meter) -> Result<Inspection> {
-    let footer = footer(stream)?;
-    let (variant, entries) = decode(&stream.up_to(footer.start, footer.end - footer.start)?)?;
+    let Range { start, end } = footer(stream)?;
+    let footer = Footer::decode(&stream.up_to(start, end - start)?)?;
     let mut bitsets = Vec::new();
-    for entry in &entries {
-        bitsets.push(bitset(entry, footer.start, stream).map_err(|error| {
-            let (column, group) = (abridged(&entry.column, 60), entry.row_group);
+    for entry in &footer.filters {
+        bitsets.push(bitset(entry, start, stream).map_err(|error| {
+            let (column, group) = (abridged(&footer.column(entry), 60), entry.row_group);
             error.reworded(|cause| format!("the filter of `{column}` in row group {group} {cause}"))
         })?);
     }
@@ -49,11 +37,16 @@ pub(super) fn inspect(stream: &mut Stream<impl Read + Seek>, meter: &Meter) -> R
         return Err(Error::input(format!("two filters overlap at byte {}", pair[1].start)));
     }
     let job = start_counting(sorted.iter().map(|bitset| bitset.end - bitset.start).sum(), meter)?;
-    let filters = entries.into_iter().zip(bitsets).map(|(entry, bitset)| {
+    let filters = footer.filters.iter().zip(bitsets).map(|(entry, bitset)| {
         let summary = summary(bitset, stream, &job)?;
-        Ok(Summary { row_group: Some(entry.row_group), column: Some(entry.column), ..summary })
+        Ok(Summary {
+            row_group: Some(entry.row_group),
+            column: Some(footer.column(entry)),
+            ..summary
+        })
     });
-    Ok(Inspection { format: "parquet", variant, filters: filters.collect::<Result<_>>()? })
+    let filters = filters.collect::<Result<_>>()?;
+    Ok(Inspection { format: "parquet", variant: footer.writer, filters })
 }
 
 fn footer(stream: &mut Stream<impl Read + Seek>) -> Result<Range<u64>> {
@@ -79,37 +72,7 @@ fn footer(stream: &mut Stream<impl Read + Seek>) -> Result<Range<u64>> {
     Ok(end - length..end)
 }
 
-/// The writer's name, and the filters.
-fn decode(footer: &[u8]) -> Result<(Option<String>, Vec<Entry>)> {
-    let damaged = |cause: &dyn std::fmt::Display| {
-        Error::input(format!("its footer cannot be read: {}", abridged(&cause.to_string(), 200)))
-    };
-    let read = || {
-        let options = ParquetMetaDataOptions::new()
-            .with_column_stats_policy(SkipAll)
-            .with_encoding_stats_policy(SkipAll)
-            .with_size_stats_policy(SkipAll);
-        let metadata = ParquetMetaDataReader::decode_metadata_with_options(footer, Some(&options))
-            .map_err(|cause| damaged(&cause))?;
-        let mut entries = Vec::new();
-        for (row_group, group) in metadata.row_groups().iter().enumerate() {
-            entries.extend(group.columns().iter().filter_map(|chunk| {
-                let (offset, length) = (chunk.bloom_filter_offset()?, chunk.bloom_filter_length());
-                Some(Entry { row_group, column: chunk.column_path().string(), offset, length })
-            }));
-        }
-        Ok((metadata.file_metadata().created_by().map(str::to_owned), entries))
-    };
-    // The crate recurses once for each level of the schema, and a level takes only a few bytes.
-    // Stack that is not used costs no memory.
-    let stack = (256 * footer.len() as u64).clamp(8 << 20, 1 << 30) as usize;
-    std::thread::scope(|scope| {
-        let reader = std::thread::Builder::new().stack_size(stack).spawn_scoped(scope, read);
-        reader.map_err(|cause| damaged(&cause))?.join().map_err(|_| damaged(&"it is damaged"))?
-    })
-}
-
-/// Where a filter's bits lie. The crate reads a header only together with all of the bits.
+/// Where a filter's bits lie.
 fn bitset(entry: &Entry, limit: u64, stream: &mut Stream<impl Read + Seek>) -> Result<Range<u64>> {
     let offset = u64::try_from(entry.offset).ok().filter(|offset| (4..limit).contains(offset));
     let offset = offset.ok_or_else(|| {
