@@ -115,7 +115,8 @@ fn length(text: &str) -> Option<usize> {
 fn with_braces(block: &str) -> String {
     let open = block.find(['{', '(']).unwrap_or_default();
     let kind = block[1..open].trim();
-    format!("@{kind:<width$}{{{}}}", &block[open + 1..block.len() - 1], width = open - 1)
+    let blanks = " ".repeat(open - 1 - kind.len());
+    format!("@{kind}{blanks}{{{}}}", &block[open + 1..block.len() - 1])
 }
 
 impl Reading<'_> {

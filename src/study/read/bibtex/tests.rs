@@ -109,6 +109,15 @@ fn abbreviations_cannot_grow_without_end() {
     assert!(found.errors[0].message().contains("100,000 bytes"));
 }
 
+#[test]
+fn any_space_may_follow_an_entrys_kind() {
+    for space in [" ".repeat(70_000), "\u{3000}".repeat(9)] {
+        let found = of(&format!("@misc{space}{{a, title={{T}}}}\n@misc{space}{{b, title={{$}}}}"));
+        assert_eq!(found.works["a"].0.title, "T");
+        assert_errors(&found.errors, &[(2, "`$`")]);
+    }
+}
+
 proptest::proptest! {
     #[test]
     fn no_text_makes_it_panic(
