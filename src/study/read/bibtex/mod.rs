@@ -73,10 +73,13 @@ pub(super) fn read(file: &Origin) -> Bibliography {
     });
     let (abbreviations, bytes, entries, found) = Default::default();
     let mut reading = Reading { file, abbreviations, bytes, entries, found };
-    let mut from = 0;
+    let (mut from, mut limit) = (0, 0);
     while let Some(start) = START.captures_at(&text, from) {
         let head = start.get_match().range();
-        let limit = START_OF_LINE.find_at(&text, head.end).map_or(text.len(), |next| next.start());
+        // Entries on one line share a limit, which may be as far off as the end of the file.
+        if limit < head.end {
+            limit = START_OF_LINE.find_at(&text, head.end).map_or(text.len(), |next| next.start());
+        }
         let end = length(&text[head.start..limit]).map(|length| head.start + length);
         let (kind, key) = (start[1].to_lowercase(), &start[2]);
         if kind != "comment" && kind != "preamble" {

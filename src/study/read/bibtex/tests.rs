@@ -118,6 +118,14 @@ fn any_space_may_follow_an_entrys_kind() {
     }
 }
 
+#[test]
+fn entries_may_share_a_line() {
+    let found =
+        of("@misc{a, title={A}} @misc{b, title={B}} @misc{c, title={C}\n@misc{d,}@misc{e,}");
+    assert!(found.works.keys().eq(["a", "b", "c", "d", "e"]));
+    assert_errors(&found.errors, &[(1, "never closed")]);
+}
+
 proptest::proptest! {
     #[test]
     fn no_text_makes_it_panic(
