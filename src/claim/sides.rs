@@ -11,9 +11,9 @@ use super::functions::ROUNDS_TO;
 use super::provenance::Provenance;
 use super::record::Record;
 use super::scope::Scope;
-use super::syntax::{Expr, Kind};
-use crate::base::Result;
+use super::syntax::{Expr, Kind, Relation};
 use crate::base::text::abridged;
+use crate::base::{Format, Result};
 
 /// A side is null if its digits do not settle.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -103,16 +103,7 @@ fn deciding<'a>(
             deciding(evaluator, undecided.unwrap_or(&operands[operands.len() - 1]), scope)
         }
         Kind::Comparison(operands, relations) => {
-            let mut link = 0;
-            while link + 1 < relations.len()
-                && unless_undecided(evaluator.link_holds(
-                    &operands[link..link + 2],
-                    relations[link],
-                    scope,
-                ))? == Some(true)
-            {
-                link += 1;
-            }
+            let link = deciding_link(evaluator, expression, operands, relations, scope)?;
             let (left, right) = (&operands[link], &operands[link + 1]);
             Ok(Some((left.span.start..right.span.end, [left, right])))
         }
@@ -124,4 +115,29 @@ fn deciding<'a>(
         }),
         _ => Ok(None),
     }
+}
+
+/// The first false link of a chain that is false, else its first undecided one, else its last.
+fn deciding_link<'a>(
+    evaluator: &Evaluator<'a>,
+    chain: &'a Expr,
+    operands: &'a [Expr],
+    relations: &[Relation],
+    scope: &Scope<'a>,
+) -> Result<usize> {
+    let (last, mut is_false) = (relations.len() - 1, false);
+    for (link, relation) in relations[..last].iter().enumerate() {
+        match unless_undecided(evaluator.link_holds(&operands[link..link + 2], *relation, scope))? {
+            Some(true) => {}
+            Some(false) => return Ok(link),
+            // Format 1 stores the first link that is not shown to be true.
+            None if evaluator.format() == Format::One => return Ok(link),
+            None if is_false => {}
+            None => match unless_undecided(evaluator.settled(chain, scope))? {
+                Some(_) => is_false = true,
+                None => return Ok(link),
+            },
+        }
+    }
+    Ok(last)
 }

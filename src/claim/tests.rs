@@ -72,6 +72,19 @@ fn the_sides_are_those_of_the_comparison_that_failed() {
 }
 
 #[test]
+fn a_false_link_is_shown_before_an_undecided_one() {
+    for (claim, verdict, shown) in [
+        ("sqrt(2)^2 == 2 < 1", Verdict::Refuted, "2 < 1"),
+        ("2 == sqrt(2)^2 == 2 < 1 < 0", Verdict::Refuted, "2 < 1"),
+        ("not (sqrt(2)^2 == 2 < 1)", Verdict::Holds, "2 < 1"),
+        ("1 < sqrt(2)^2 == 2 < 3", Verdict::Undecided, "sqrt(2)^2 == 2"),
+    ] {
+        let decision = decided(claim);
+        assert_eq!((decision.verdict, &*decision.sides.unwrap().comparison), (verdict, shown));
+    }
+}
+
+#[test]
 fn a_counterexample_outranks_an_undecided_instance_before_it() {
     let decision = check("exp(ln(2)) <= 2 - x", Some("x = 0..1"), &Budget::default()).unwrap();
     assert_eq!(

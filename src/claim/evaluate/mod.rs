@@ -146,6 +146,10 @@ impl<'a> Evaluator<'a> {
         self.unknowns.get()
     }
 
+    pub(super) fn format(&self) -> Format {
+        self.globals.format
+    }
+
     pub(super) fn keep_plan_short(&self) -> Result<()> {
         self.meter.keep_plan_short()
     }

@@ -164,3 +164,11 @@ fn an_aggregate_runs_over_the_rows_that_the_table_has() {
     assert!(found.eq(["100", "46", "7", "1"]));
     assert_eq!(evidence.tables["t"].rows[3].cells["share"].fraction.as_deref(), Some("25/46"));
 }
+
+#[test]
+fn format_1_keeps_the_sides_of_an_undecided_link() {
+    for (format, shown) in [(1, "sqrt(2)^2 == 2"), (2, "2 < 1")] {
+        let study = format!("format = {format}\nclaims.c.check = 'sqrt(2)^2 == 2 < 1'");
+        assert_eq!(evidence(&study).claims["c"].sides.as_ref().unwrap().comparison, shown);
+    }
+}
