@@ -141,3 +141,16 @@ fn faults_are_errors_and_never_verdicts() {
         assert!(error.kind() == kind && error.to_string().contains(cause), "{claim}: {error}");
     }
 }
+
+#[test]
+fn a_domain_in_the_end_of_another_is_worked_out_once() {
+    let budget = Budget { steps: 1_000_000, ..Budget::default() };
+    for domain in ["i = 1..END", "i = 1..END, j = [1]", "j = 1..1, i = [1, 2, END]"] {
+        let nest = |end: String, _| format!("sum(1 for {})", domain.replace("END", &end));
+        let claim = (0..20).fold("3".to_owned(), nest) + " == 3";
+        assert_eq!(check(&claim, None, &budget).unwrap().verdict, Verdict::Holds, "{domain}");
+    }
+    // More ranges than are kept: the tetrahedral number C(32, 3).
+    let many = "sum(1 for a = 1..30, b = 1..a, c = 1..b) == 32 * 31 * 30 / 6";
+    assert_eq!(decided(many).verdict, Verdict::Holds);
+}

@@ -1,6 +1,9 @@
 //! Walking a domain. Its size is counted before the first instance is evaluated.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
@@ -18,8 +21,12 @@ use crate::number::Real;
 const MAX_INSTANCES: u64 = 2_000_000;
 /// What one instance costs at the least.
 const INSTANCE_PRICE: f64 = 300.0;
+/// How many ranges and lists the count hands on to the walk. Without them, the work would double
+/// with each domain that stands in the end of another. All of them might not fit in memory.
+const CHOICES_KEPT: usize = 64;
 
 pub(in crate::claim) type Visit<'a, 'v> = dyn FnMut(&Scope<'a>) -> Result<ControlFlow<()>> + 'v;
+type Choose<'a, 'c> = dyn Fn(&'a Variable, &Scope<'a>) -> Result<Rc<Choices>> + 'c;
 
 /// The values of one variable, given those before it.
 enum Choices {
@@ -62,18 +69,32 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Choice> {
         let (mut scope, mut size, mut choice) = (scope.clone(), 0, Choice::default());
         let (outer, last) = domain.0.split_at(domain.0.len() - 1);
-        let _ = self.walk(outer, &mut scope, &mut Choice::default(), &mut |scope| {
-            size += self.choices(&last[0], scope)?.len().max(1);
+        let kept = RefCell::new(VecDeque::new());
+        let keep = |variable, scope: &Scope<'a>| {
+            let choices = Rc::new(self.choices(variable, scope)?);
+            if kept.borrow().len() < CHOICES_KEPT {
+                kept.borrow_mut().push_back(choices.clone());
+            }
+            Ok(choices)
+        };
+        let _ = self.walk(outer, &keep, &mut scope, &mut Choice::default(), &mut |scope| {
+            size += keep(&last[0], scope)?.len().max(1);
             if size > MAX_INSTANCES { Err(too_many()) } else { Ok(ControlFlow::Continue(())) }
         })?;
         scope.repeats *= size as f64;
         self.meter.afford("this domain, with those around it,", scope.repeats * INSTANCE_PRICE)?;
-        self.walk(&domain.0, &mut scope, &mut choice, visit).map(|_| choice)
+        // The walk asks for them in the same order as the count.
+        let reuse = |variable, scope: &Scope<'a>| {
+            let next = kept.borrow_mut().pop_front();
+            next.map_or_else(|| self.choices(variable, scope).map(Rc::new), Ok)
+        };
+        self.walk(&domain.0, &reuse, &mut scope, &mut choice, visit).map(|_| choice)
     }
 
     fn walk(
         &self,
         variables: &'a [Variable],
+        choose: &Choose<'a, '_>,
         scope: &mut Scope<'a>,
         choice: &mut Choice,
         visit: &mut Visit<'a, '_>,
@@ -81,8 +102,8 @@ impl<'a> Evaluator<'a> {
         let Some((variable, rest)) = variables.split_first() else {
             return visit(scope);
         };
-        let choices = self.choices(variable, scope)?;
-        let (steered, by) = match &choices {
+        let choices = choose(variable, scope)?;
+        let (steered, by) = match &*choices {
             Choices::Run(.., ends) => (&mut choice.count, &ends[..]),
             Choices::List(items) => (&mut choice.items, &items[..]),
         };
@@ -90,7 +111,7 @@ impl<'a> Evaluator<'a> {
         for index in 0..choices.len() {
             self.meter.charge("evaluating", INSTANCE_PRICE)?;
             scope.bindings.push((&variable.name, choices.get(index)));
-            let flow = self.walk(rest, scope, choice, visit)?;
+            let flow = self.walk(rest, choose, scope, choice, visit)?;
             scope.bindings.pop();
             if flow.is_break() {
                 return Ok(flow);
