@@ -142,7 +142,7 @@ impl Instances {
                 value.quote_as_cell(source);
             }
         }
-        Scope { row: bound.bindings.len(), table: Some(self), ..bound }
+        bound.in_table(self)
     }
 
     /// A variable that runs over a range rests on its two ends.

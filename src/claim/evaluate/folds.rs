@@ -10,7 +10,7 @@ use super::Evaluator;
 use crate::base::text::grouped;
 use crate::base::{Error, Result};
 use crate::claim::functions::{self, Fold};
-use crate::claim::instances::{Choice, Walk};
+use crate::claim::instances::{Choice, Instances, Walk};
 use crate::claim::scope::Scope;
 use crate::claim::syntax::{Domain, Expr};
 use crate::claim::value::{Pending, Value};
@@ -49,11 +49,15 @@ impl<'a> Evaluator<'a> {
         scope: &Scope<'a>,
         effort: Effort,
     ) -> Result<Value> {
-        let (rows, choice) = &*self.rows_of(table)?;
+        let instances = self.globals.tables.get(table);
+        let instances =
+            instances.ok_or_else(|| Error::input(format!("unknown table `{table}`")))?;
+        let (rows, choice) = &*self.rows_of(table, instances)?;
         let (mut fold, mut pending) = (Fold::new(function), Pending::default());
         let (outer, repeats) = (Rc::new(scope.clone()), scope.repeats * rows.len() as f64);
         for row in rows {
-            let inner = Scope { outer: Some(outer.clone()), repeats, ..row.clone() };
+            let inner =
+                Scope { outer: Some(outer.clone()), repeats, ..row.clone() }.in_table(instances);
             let effort = super::first_effort(effort, inner.methods);
             self.add_term(&mut fold, &mut pending, body, &inner, effort)
                 .map_err(|error| row.locate(error))?;
@@ -82,7 +86,7 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    fn rows_of(&self, table: &'a str) -> Result<Rows<'a>> {
+    fn rows_of(&self, table: &'a str, instances: &'a Instances) -> Result<Rows<'a>> {
         if let Some(known) = self.table_rows.borrow().get(table) {
             return known.clone().unwrap_or_else(|| {
                 Err(Error::input(format!(
@@ -91,9 +95,6 @@ impl<'a> Evaluator<'a> {
                 .with_hint("run the aggregate over a second table, which has all the rows"))
             });
         }
-        let instances = self.globals.tables.get(table);
-        let instances =
-            instances.ok_or_else(|| Error::input(format!("unknown table `{table}`")))?;
         self.table_rows.borrow_mut().insert(table, None);
         let mut rows = Vec::new();
         let choice = instances.for_each(self, Walk::Whole, |row, _| {
@@ -101,7 +102,8 @@ impl<'a> Evaluator<'a> {
                 let most = grouped(MAX_ROWS);
                 return Err(Error::limit(format!("`{table}` has more than {most} rows")));
             }
-            rows.push(row.clone());
+            // The cells of all rows together might not fit in memory.
+            rows.push(Scope { columns: None, ..row.clone() });
             Ok(ControlFlow::Continue(()))
         });
         self.table_rows.borrow_mut().remove(table);

@@ -16,7 +16,7 @@ use super::functions::{self, PI};
 use super::globals::Globals;
 use super::provenance::{Provenance, Steering};
 use super::record::Record;
-use super::scope::Scope;
+use super::scope::{Columns, Scope};
 use super::syntax::{Expr, Kind, Relation};
 use super::value::{Datum, Pending, Value};
 use crate::base::{Error, Format, Meter, Result};
@@ -253,12 +253,10 @@ impl<'a> Evaluator<'a> {
             if let Some((_, value)) = scope.bindings.iter().rfind(|(bound, _)| *bound == name) {
                 return Ok(value.clone());
             }
-            if let Some(table) = scope.table
-                && let Some((_, formula)) = table.columns.iter().find(|(column, _)| column == name)
+            if let Some(columns) = &scope.columns
+                && let Some(index) = columns.table.columns.iter().position(|(it, _)| it == name)
             {
-                let mut value = self.column(name, formula, &scope.of_row(), effort)?;
-                table.quoted.get(name).into_iter().for_each(|source| value.quote_as_cell(source));
-                return Ok(value);
+                return self.column(columns, index, scope, effort);
             }
         }
         match self.globals.values.get_index_of(name) {
@@ -270,17 +268,34 @@ impl<'a> Evaluator<'a> {
 
     fn column(
         &self,
-        name: &str,
-        formula: &'a Formula,
-        row: &Scope<'a>,
+        columns: &Columns<'a>,
+        index: usize,
+        scope: &Scope<'a>,
         effort: Effort,
     ) -> Result<Value> {
+        if let Some(known) = columns.known.borrow().get(&(index, effort)) {
+            return known.clone();
+        }
+        let (name, formula) = &columns.table.columns[index];
         if self.open_columns.borrow().iter().any(|open| std::ptr::eq(*open, formula)) {
             return Err(circular(name));
         }
         self.open_columns.borrow_mut().push(formula);
-        let value = self.evaluate(&formula.tree, row, effort);
+        let value = self.evaluate(&formula.tree, &scope.of_row(), effort);
         self.open_columns.borrow_mut().pop();
-        value.map_err(|error| formula.blame(error))
+        let mut value = value.map_err(|error| formula.blame(error));
+        if let (Ok(value), Some(source)) = (&mut value, columns.table.quoted.get(name)) {
+            value.quote_as_cell(source);
+        }
+        if self.is_worth_keeping(&value) {
+            columns.known.borrow_mut().insert((index, effort), value.clone());
+        }
+        value
+    }
+
+    /// Any other error ends the work, and may be due to the way by which evaluation came here.
+    fn is_worth_keeping(&self, outcome: &Result<Value>) -> bool {
+        let goes_on = |error: &Error| error.is_deferred() || error.is_undecided();
+        outcome.as_ref().err().is_none_or(goes_on) && self.memory.unless_unwinding().is_ok()
     }
 }

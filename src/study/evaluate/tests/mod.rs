@@ -2,6 +2,7 @@ mod errors;
 mod functions;
 mod given;
 mod planning;
+mod remembering;
 mod steering;
 mod theorems;
 
