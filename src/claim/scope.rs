@@ -55,6 +55,14 @@ impl<'a> Scope<'a> {
         Self { bindings, columns, outer: None, repeats, ..*self }
     }
 
+    /// Whether the name is a variable or a column, here or further out.
+    pub(super) fn binds(&self, name: &str) -> bool {
+        let mut columns = self.columns.iter().flat_map(|columns| &columns.table.columns);
+        self.bindings.iter().any(|(bound, _)| *bound == name)
+            || columns.any(|(column, _)| column == name)
+            || self.outer.as_ref().is_some_and(|outer| outer.binds(name))
+    }
+
     pub(crate) fn variables(&self) -> impl Iterator<Item = (&'a str, &Value)> {
         self.bindings.iter().map(|(name, value)| (*name, value))
     }

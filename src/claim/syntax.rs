@@ -54,6 +54,30 @@ pub(crate) enum Kind {
     Broken,
 }
 
+impl Expr {
+    /// Whether it has such a name anywhere, even where a domain of its own binds that.
+    pub(super) fn mentions(&self, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+        let within = |part: &Self| part.mentions(is_wanted);
+        match &self.kind {
+            Kind::Number(_) | Kind::Text(_) | Kind::Broken => false,
+            Kind::Name(name) => is_wanted(name),
+            Kind::Negate(part) | Kind::Not(part) | Kind::Aggregate { body: part, .. } => {
+                within(part)
+            }
+            Kind::Power(operands) => operands.iter().any(within),
+            Kind::Arithmetic(operands, _)
+            | Kind::Comparison(operands, _)
+            | Kind::Logic { operands, .. } => operands.iter().any(within),
+            Kind::Call { arguments, options, .. } => {
+                arguments.iter().chain(options.iter().map(|(_, value)| value)).any(within)
+            }
+            Kind::Fold { body, domain, .. } => {
+                within(body) || domain.0.iter().flat_map(|it| it.values.expressions()).any(within)
+            }
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Operator {
     Add,

@@ -20,8 +20,16 @@ const MAX_ROWS: usize = 100_000;
 
 type Rows<'a> = Rc<(Vec<Scope<'a>>, Choice)>;
 
-/// The rows of each table that an aggregate has run over. `None` while they are being chosen.
-pub(super) type TableRows<'a> = RefCell<FxHashMap<&'a str, Option<Result<Rows<'a>>>>>;
+/// What is remembered of aggregates. Each is known by the address of its body.
+#[derive(Default)]
+pub(super) struct Aggregates<'a> {
+    /// By the table's name. `None` while they are being chosen.
+    rows: RefCell<FxHashMap<&'a str, Option<Result<Rows<'a>>>>>,
+    /// Whether the body names nothing of the scope that the aggregate stands in.
+    is_closed: RefCell<FxHashMap<*const Expr, bool>>,
+    /// Of those that are closed.
+    results: RefCell<FxHashMap<(*const Expr, Effort), Result<Value>>>,
+}
 
 impl<'a> Evaluator<'a> {
     pub(super) fn fold(
@@ -52,12 +60,39 @@ impl<'a> Evaluator<'a> {
         let instances = self.globals.tables.get(table);
         let instances =
             instances.ok_or_else(|| Error::input(format!("unknown table `{table}`")))?;
+        let run = |outer| self.over_rows(function, body, (table, instances), outer, effort);
+        let Aggregates { is_closed, results, .. } = &self.aggregates;
+        let address = std::ptr::from_ref(body);
+        let is_closed = *is_closed.borrow_mut().entry(address).or_insert_with(|| {
+            let own = instances.locals().unwrap_or_default();
+            !body.mentions(&|name| scope.binds(name) && !own.iter().any(|it| it == name))
+        });
+        if !is_closed {
+            return run(Some(scope.clone().into()));
+        }
+        if let Some(known) = results.borrow().get(&(address, effort)) {
+            return known.clone();
+        }
+        let result = run(None);
+        if self.is_worth_keeping(&result) {
+            results.borrow_mut().insert((address, effort), result.clone());
+        }
+        result
+    }
+
+    fn over_rows(
+        &self,
+        function: &str,
+        body: &'a Expr,
+        (table, instances): (&'a str, &'a Instances),
+        outer: Option<Rc<Scope<'a>>>,
+        effort: Effort,
+    ) -> Result<Value> {
         let (rows, choice) = &*self.rows_of(table, instances)?;
         let (mut fold, mut pending) = (Fold::new(function), Pending::default());
-        let (outer, repeats) = (Rc::new(scope.clone()), scope.repeats * rows.len() as f64);
+        let repeats = outer.as_ref().map_or(1.0, |outer| outer.repeats) * rows.len() as f64;
         for row in rows {
-            let inner =
-                Scope { outer: Some(outer.clone()), repeats, ..row.clone() }.in_table(instances);
+            let inner = Scope { outer: outer.clone(), repeats, ..row.clone() }.in_table(instances);
             let effort = super::first_effort(effort, inner.methods);
             self.add_term(&mut fold, &mut pending, body, &inner, effort)
                 .map_err(|error| row.locate(error))?;
@@ -87,7 +122,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn rows_of(&self, table: &'a str, instances: &'a Instances) -> Result<Rows<'a>> {
-        if let Some(known) = self.table_rows.borrow().get(table) {
+        if let Some(known) = self.aggregates.rows.borrow().get(table) {
             return known.clone().unwrap_or_else(|| {
                 Err(Error::input(format!(
                     "the rows of `{table}` are chosen by their own aggregate"
@@ -95,7 +130,7 @@ impl<'a> Evaluator<'a> {
                 .with_hint("run the aggregate over a second table, which has all the rows"))
             });
         }
-        self.table_rows.borrow_mut().insert(table, None);
+        self.aggregates.rows.borrow_mut().insert(table, None);
         let mut rows = Vec::new();
         let choice = instances.for_each(self, Walk::Whole, |row, _| {
             if rows.len() == MAX_ROWS {
@@ -106,10 +141,10 @@ impl<'a> Evaluator<'a> {
             rows.push(Scope { columns: None, ..row.clone() });
             Ok(ControlFlow::Continue(()))
         });
-        self.table_rows.borrow_mut().remove(table);
+        self.aggregates.rows.borrow_mut().remove(table);
         self.memory.unless_unwinding()?;
         let outcome = choice.map(|choice| Rc::new((rows, choice)));
-        self.table_rows.borrow_mut().insert(table, Some(outcome.clone()));
+        self.aggregates.rows.borrow_mut().insert(table, Some(outcome.clone()));
         outcome
     }
 }

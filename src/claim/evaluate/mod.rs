@@ -8,7 +8,7 @@ mod recall;
 
 use std::cell::{Cell, RefCell};
 
-use self::folds::TableRows;
+use self::folds::Aggregates;
 use self::recall::Memory;
 use super::engine::Engine;
 use super::formula::Formula;
@@ -32,7 +32,7 @@ pub(crate) struct Evaluator<'a> {
     meter: &'a Meter,
     steering: Steering,
     memory: Memory<'a>,
-    table_rows: TableRows<'a>,
+    aggregates: Aggregates<'a>,
     /// The columns now being evaluated, to catch a circle.
     open_columns: RefCell<Vec<&'a Formula>>,
     depth: Cell<usize>,
@@ -64,8 +64,8 @@ impl<'a> Evaluator<'a> {
         meter: &'a Meter,
         steering: Steering,
     ) -> Self {
-        let (memory, table_rows, open_columns, depth, unknowns) = Default::default();
-        Self { globals, engine, meter, steering, memory, table_rows, open_columns, depth, unknowns }
+        let (memory, aggregates, open_columns, depth, unknowns) = Default::default();
+        Self { globals, engine, meter, steering, memory, aggregates, open_columns, depth, unknowns }
     }
 
     /// The record of the study's value with this name.

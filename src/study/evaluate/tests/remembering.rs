@@ -54,3 +54,43 @@ fn a_remembered_column_is_narrowed_and_keeps_its_source() {
     let cell = &evidence.tables["t"].rows[1].cells["b"];
     assert_eq!((cell.fraction.as_deref(), cell.status), (Some("3"), Status::Quoted));
 }
+
+#[test]
+fn a_share_of_a_total_takes_one_walk_over_the_rows() {
+    for term in ["x", "sum(x for i = 1..1)"] {
+        let study = format!(
+            "format = 2\ntables.t = {{ for = 'x = 1..1000', columns.share = 'x / sum({term} for t)' }}"
+        );
+        let rows = &within(20_000_000, &study).tables["t"].rows;
+        // The total is 1000 · 1001 / 2.
+        assert_eq!(rows[999].cells["share"].fraction.as_deref(), Some("2/1001"));
+    }
+}
+
+#[test]
+fn an_aggregate_that_names_anything_around_it_is_worked_out_each_time() {
+    let evidence = evidence(
+        "format = 2
+        references.r.title = 'R'
+        values = { y = 100, z = 100, q = { value = 3, quoted = 'r' } }
+        functions.'f(a)' = 'sum(a * x for t)'
+        tables.t.for = 'x = 1..3'
+        tables.chosen = { for = 'x = 1..3', where = 'x < q' }
+        [tables.u]
+        for = 'y = 1..2'
+        [tables.u.columns]
+        z = 'y'
+        variable = 'sum(x * y for t)'
+        column = 'sum(x * z for t)'
+        parameter = 'f(y)'
+        end = 'sum(sum(x for i = 1..y) for t)'
+        nested = 'sum(max(x * y for t) - 2 for t)'
+        option = 'sum(x * min_bits(1, 1/2, k = y) for t) * 2 / min_bits(1, 1/2, k = y)'
+        steered = '4 * sum(x for chosen)'",
+    );
+    let cells = &evidence.tables["u"].rows[1].cells;
+    for (name, cell) in cells.iter().skip(1) {
+        assert_eq!(cell.fraction.as_deref(), Some("12"), "{name}");
+        assert_eq!(cell.status == Status::Quoted, name == "steered", "{name}");
+    }
+}
