@@ -50,7 +50,8 @@ impl From<Method> for Means {
 pub(crate) enum Steering {
     #[default]
     Counts,
-    /// As in release 0.1.0, so that `verify` can tell its evidence from a forgery.
+    /// As in release 0.1.0, so that `verify` can tell its evidence from a forgery. An enclosure
+    /// is then never a whole number, as in that release.
     Ignored,
 }
 

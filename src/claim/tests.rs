@@ -154,3 +154,32 @@ fn a_domain_in_the_end_of_another_is_worked_out_once() {
     let many = "sum(1 for a = 1..30, b = 1..a, c = 1..b) == 32 * 31 * 30 / 6";
     assert_eq!(decided(many).verdict, Verdict::Holds);
 }
+
+#[test]
+fn a_long_fraction_is_worked_out_where_an_exact_number_is_needed() {
+    // 3 has order 6 modulo 7, and 100000 = 6 · 16666 + 4, so the first is 81 mod 7.
+    for claim in [
+        "mod(3^100000, 7) == 4 and gcd(3^100000, 18) == 9 and bit_length(2^100000) == 100001",
+        "exact(THREE - 1, 1, 2) == 5/8 and factorial(THREE) == 6 and round(1/3, THREE) == 0.333",
+        "min_bits(1, 1/2, k = THREE - 2) == 2 and min_bits(1, 1/THREE, k = 1) == 3",
+        "(-2)^(THREE) == -8 and rounds_to(3.2, THREE)",
+        "sum(x for x = 1..THREE) == 6 and sum(x for x = [1/THREE]) == 1/3",
+    ] {
+        let claim = claim.replace("THREE", "(3^50000 / 3^49999)");
+        assert_eq!(decided(&claim).verdict, Verdict::Holds, "{claim}");
+    }
+    let one_hash = Some("x = [exact(1000, 1000, 1)]");
+    let decision = check("x == 1 - 0.999^1000", one_hash, &Budget::default()).unwrap();
+    assert_eq!(decision.verdict, Verdict::Holds);
+}
+
+#[test]
+fn only_a_number_that_is_shown_not_to_be_whole_breaks_that_rule() {
+    for number in ["sqrt(2)", "1 + exp(-200)", "1 + 3^-50000"] {
+        let error = check(&format!("mod({number}, 7) == 1"), None, &Budget::default()).unwrap_err();
+        assert_eq!(error.rule(), Some("a ∈ ℤ"), "{number}");
+    }
+    assert_eq!(decided("mod(sqrt(2)^2, 7) == 2").verdict, Verdict::Undecided);
+    let error = check("x > 0", Some("x = [sqrt(2)]"), &Budget::default()).unwrap_err();
+    assert!(error.kind() == ErrorKind::Input && error.message().contains("must be exact"));
+}

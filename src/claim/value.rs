@@ -8,7 +8,7 @@ use super::given::Given;
 use super::provenance::{Means, Provenance};
 use crate::base::{Error, Result};
 use crate::bloom::simulate::Interval;
-use crate::number::{Real, Status, rational};
+use crate::number::{Effort, Real, Status, rational};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Datum {
@@ -111,10 +111,26 @@ impl Value {
         })
     }
 
-    pub(super) fn require_exact(&self) -> Result<()> {
+    /// Whether it is an enclosure with a whole number in it.
+    pub(super) fn may_be_whole(&self) -> bool {
+        let Datum::Number(number @ Real::Within(_)) = &self.datum else { return false };
+        !matches!((number.floor(), number.ceil()), (Ok(below), Ok(above)) if below < above)
+    }
+
+    /// The error for a value that is not exact, once more effort cannot make a fraction of it.
+    pub(super) fn refuse(&self, error: Error, effort: Effort) -> Error {
+        let is_enclosure = matches!(self.datum, Datum::Number(Real::Within(_)));
+        if is_enclosure && effort.with_long_fractions() != effort {
+            return Error::undecided("this number is not known as a fraction");
+        }
+        error
+    }
+
+    pub(super) fn require_exact(&self, effort: Effort) -> Result<()> {
         if matches!(self.datum, Datum::Number(Real::Within(_))) {
-            return Err(Error::input("a variable's value must be exact")
-                .with_hint("round it, or compute it in a column"));
+            let error = Error::input("a variable's value must be exact")
+                .with_hint("round it, or compute it in a column");
+            return Err(self.refuse(error, effort));
         }
         Ok(())
     }

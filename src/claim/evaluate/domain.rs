@@ -9,14 +9,14 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::Evaluator;
+use super::{Evaluator, first_effort};
 use crate::base::text::grouped;
 use crate::base::{Error, Result};
 use crate::claim::instances::Choice;
 use crate::claim::scope::Scope;
 use crate::claim::syntax::{Domain, Expr, Values, Variable};
 use crate::claim::value::{Datum, Value};
-use crate::number::Real;
+use crate::number::{Effort, Real};
 
 const MAX_INSTANCES: u64 = 2_000_000;
 /// What one instance costs at the least.
@@ -122,8 +122,11 @@ impl<'a> Evaluator<'a> {
 
     /// The value of a variable.
     pub(in crate::claim) fn exact(&self, expression: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
-        let value = self.settled(expression, scope)?;
-        value.require_exact().map_err(|error| error.at(expression.span.clone())).map(|()| value)
+        first_effort(Effort::QUICK, scope.methods).settle(|effort| {
+            let value = self.evaluate(expression, scope, effort)?;
+            value.require_exact(effort).map_err(|error| error.at(expression.span.clone()))?;
+            Ok(value)
+        })
     }
 
     fn choices(&self, variable: &'a Variable, scope: &Scope<'a>) -> Result<Choices> {

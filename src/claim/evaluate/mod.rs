@@ -68,6 +68,11 @@ impl<'a> Evaluator<'a> {
         Self { globals, engine, meter, steering, memory, aggregates, open_columns, depth, unknowns }
     }
 
+    /// One with the faults of release 0.1.0, which remembers nothing of this one.
+    pub(crate) fn as_released(&self) -> Self {
+        Self::new(self.globals, self.engine, self.meter, Steering::Ignored)
+    }
+
     /// The record of the study's value with this name.
     pub(crate) fn record_value(&self, name: &str) -> Result<(Record, Provenance)> {
         let index = self.globals.values.get_index_of(name).ok_or_else(|| no_value(name))?;

@@ -1,6 +1,6 @@
 //! The operators, on operands that are already worked out.
 
-use crate::base::{Meter, Result};
+use crate::base::{ErrorKind, Meter, Result};
 use crate::claim::functions::price;
 use crate::claim::provenance::Provenance;
 use crate::claim::syntax::{Operator, Relation};
@@ -51,7 +51,11 @@ pub(super) fn power(operands: &[Value], effort: Effort, meter: &Meter) -> Result
         JOB,
         whole.map_or(2.0 * effort.series_price(), |whole| squarings(whole.numer().bits())),
     )?;
-    let result = base.power(exponent, effort)?;
+    // Only a whole exponent takes a base that is not positive.
+    let result = base.power(exponent, effort).map_err(|error| match error.kind() {
+        ErrorKind::Input => operands[1].refuse(error, effort),
+        _ => error,
+    })?;
     // The length of a power is capped, so it can be paid for once it is known.
     meter.charge(JOB, price([&result], effort) / 8.0)?;
     Ok(Value::from(Datum::Number(result), operands))

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::Zero;
 
-use super::call::{Call, Function, natural};
+use super::call::{Call, Function};
 use crate::base::{Error, Format, Meter, Result};
 use crate::claim::given::Given;
 use crate::claim::value::{Datum, Value};
@@ -31,17 +31,17 @@ pub(super) static FUNCTIONS: &[Function] = &[
     Function::new("max", "a, b, …", 2..=usize::MAX, |call| extreme(call, Real::max)),
     Function::new("binomial", "n, k", 2..=2, binomial),
     Function::new("gcd", "a, b", 2..=2, |call| {
-        let (a, b) = (call.arguments[0].integer("a")?, call.arguments[1].integer("b")?);
+        let (a, b) = (call.integer(0, "a")?, call.integer(1, "b")?);
         call.gives(Real::integer(big::gcd(a.magnitude(), b.magnitude())))
     }),
-    Function::new("mod", "a, b", 2..=2, |call| match call.arguments[1].integer("b")? {
+    Function::new("mod", "a, b", 2..=2, |call| match call.integer(1, "b")? {
         zero if zero.is_zero() => Err(Error::input("division by zero")),
-        divisor => call.gives(Real::integer(call.arguments[0].integer("a")?.mod_floor(divisor))),
+        divisor => call.gives(Real::integer(call.integer(0, "a")?.mod_floor(divisor))),
     }),
     Function::new("numerator", "x", 1..=1, |call| part(call, BigRational::numer)),
     Function::new("denominator", "x", 1..=1, |call| part(call, BigRational::denom)),
     Function::new("bit_length", "n", 1..=1, |call| {
-        call.gives(Real::integer(call.arguments[0].integer("n")?.bits()))
+        call.gives(Real::integer(call.integer(0, "n")?.bits()))
     }),
     Function::new("factorial", "n", 1..=1, factorial).since(Format::Two),
     Function::new(ROUNDS_TO, "ours, theirs", 2..=2, rounds_to).since(Format::Two),
@@ -66,7 +66,7 @@ fn series(call: &Call, function: fn(&Real, Effort) -> Result<Real>) -> Result<Va
 }
 
 fn round(call: &Call) -> Result<Value> {
-    let places = call.arguments.get(1).map_or(Ok(0), |places| natural(places, "places", 0))?;
+    let places = if call.arguments.len() > 1 { call.natural(1, "places", 0)? } else { 0 };
     if places > MAX_DIGITS.into() {
         return Err(Error::limit(format!("round takes {MAX_DIGITS} places at most")));
     }
@@ -82,7 +82,7 @@ fn extreme(call: &Call, pick: fn(&Real, &Real, Effort) -> Real) -> Result<Value>
 }
 
 fn binomial(call: &Call) -> Result<Value> {
-    let (n, k) = (natural(&call.arguments[0], "n", 0)?, natural(&call.arguments[1], "k", 0)?);
+    let (n, k) = (call.natural(0, "n", 0)?, call.natural(1, "k", 0)?);
     let factors = k.min(n.saturating_sub(k)) as f64;
     let bits = factors * big::length(n);
     if bits > MAX_BITS {
@@ -95,7 +95,7 @@ fn binomial(call: &Call) -> Result<Value> {
 }
 
 fn factorial(call: &Call) -> Result<Value> {
-    let n = natural(&call.arguments[0], "n", 0)?;
+    let n = call.natural(0, "n", 0)?;
     let bits = n as f64 * big::length(n);
     if bits > MAX_BITS {
         return Err(Error::limit("this factorial is too large: the limit is a million bits"));
@@ -117,9 +117,12 @@ fn rounds_to(call: &Call) -> Result<Value> {
     let given = call.arguments[1].given.as_deref();
     let with_digits = given.filter(|given| given.size.is_some());
     let given = with_digits.or(of_integer.as_ref()).or(given).ok_or_else(|| {
-        Error::input("the second number was worked out, so it has no printed precision").with_hint(
-            "give it a cell or a typed decimal as it stands, and scale the first instead",
-        )
+        let error =
+            Error::input("the second number was worked out, so it has no printed precision")
+                .with_hint(
+                    "give it a cell or a typed decimal as it stands, and scale the first instead",
+                );
+        call.arguments[1].refuse(error, call.effort)
     })?;
     let holds = given.is_rounding_of(theirs, ours, call.effort)?;
     Ok(Value::from(Datum::Truth(holds), call.inputs()))

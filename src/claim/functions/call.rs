@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use indexmap::IndexMap;
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive};
 
 use super::{FOLDS, FORMS, find};
 use crate::base::text::abridged;
@@ -12,7 +13,7 @@ use crate::base::{Error, Format, Meter, Result};
 use crate::bloom::Method;
 use crate::claim::engine::{Engine, Setup};
 use crate::claim::value::{Datum, Value};
-use crate::number::{Effort, Real};
+use crate::number::{Effort, Real, rational};
 
 pub(in crate::claim) struct Function {
     pub(in crate::claim) name: &'static str,
@@ -53,11 +54,43 @@ pub(in crate::claim) struct Call<'a> {
     pub(in crate::claim) simulations: &'a IndexMap<String, Setup>,
     pub(in crate::claim) engine: &'a Engine,
     pub(in crate::claim) meter: &'a Meter,
+    /// Release 0.1.0 took no enclosure for a whole number, and its rejections record that.
+    pub(in crate::claim) as_released: bool,
 }
 
 impl Call<'_> {
     pub(super) fn number(&self, index: usize) -> Result<&Real> {
         self.arguments[index].number()
+    }
+
+    fn whole<'v>(&self, value: &'v Value, name: &str) -> Result<&'v BigInt> {
+        if value.may_be_whole() && !self.as_released {
+            return Err(Error::undecided(format!("{name} is not known to be a whole number"))
+                .with_hint("use round(…)"));
+        }
+        value.integer(name)
+    }
+
+    pub(super) fn integer(&self, index: usize, name: &str) -> Result<&BigInt> {
+        self.whole(&self.arguments[index], name)
+    }
+
+    /// A whole number from `least` up, and below 2^64.
+    pub(super) fn natural(&self, index: usize, name: &str, least: u8) -> Result<u64> {
+        natural(self.integer(index, name)?, name, least)
+    }
+
+    pub(super) fn natural_option(&self, name: &str, least: u8) -> Result<Option<u64>> {
+        self.option(name).map(|value| natural(self.whole(value, name)?, name, least)).transpose()
+    }
+
+    pub(super) fn positive_fraction(&self, index: usize, name: &str) -> Result<&BigRational> {
+        let is_fit = |value: &&BigRational| value.is_positive() && rational::bits(value) <= 1 << 16;
+        self.number(index)?.fraction().filter(is_fit).ok_or_else(|| {
+            let error = Error::input(format!("{name} must be an exact number above zero"))
+                .with_hint("round it, as in round(x, 6)");
+            self.arguments[index].refuse(error, self.effort)
+        })
     }
 
     pub(super) fn option(&self, name: &str) -> Option<&Value> {
@@ -83,9 +116,7 @@ pub(in crate::claim) fn introduced_in(name: &str) -> Option<Format> {
     find(name).map(|function| function.since).or(is_special.then_some(Format::One))
 }
 
-/// A whole number from `least` up, and below 2^64.
-pub(super) fn natural(value: &Value, name: &str, least: u8) -> Result<u64> {
-    let integer = value.integer(name)?;
+fn natural(integer: &BigInt, name: &str, least: u8) -> Result<u64> {
     if *integer < BigInt::from(least) {
         let message = format!("{name} = {} is impossible", abridged(&integer.to_string(), 40));
         return Err(Error::breaks(format!("{name} ≥ {least}"), message)

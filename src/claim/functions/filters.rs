@@ -1,9 +1,8 @@
 //! Functions of filters: rates, sizes and measurements.
 
 use num_rational::BigRational;
-use num_traits::Signed;
 
-use super::call::{Call, Function, natural};
+use super::call::{Call, Function};
 use crate::base::error::unknown;
 use crate::base::{Error, Result};
 use crate::bloom::simulate::Experiment;
@@ -26,7 +25,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     Function::new("spread", "m, n, k", 3..=3, spread).with_options(MODEL),
     Function::new("occupancy", "m, n, k, set_bits", 4..=4, |call| {
         let occupancy = call.engine.occupancy(&filter(call, Design::default(), 0)?, call.meter)?;
-        let chance = occupancy.chance(natural(&call.arguments[3], "set_bits", 0)?);
+        let chance = occupancy.chance(call.natural(3, "set_bits", 0)?);
         Ok(found(call, Real::Exact(chance), Provenance::new(Status::Computed, [Means::Dp])))
     }),
     Function::new("dp_bits", "m, n, k", 3..=3, |call| {
@@ -38,14 +37,14 @@ pub(super) static FUNCTIONS: &[Function] = &[
         ))
     }),
     Function::new("best_k", "m, n", 2..=2, |call| {
-        let (m, n) = (natural(&call.arguments[0], "m", 1)?, natural(&call.arguments[1], "n", 0)?);
+        let (m, n) = (call.natural(0, "m", 1)?, call.natural(1, "n", 0)?);
         search(call, &Goal::LowestRate { m, n }, Filter::k)
     })
     .with_options(MODEL),
     Function::new("min_bits", "n, p", 2..=2, |call| {
         search(
             call,
-            &Goal::FewestBits { n: natural(&call.arguments[0], "n", 1)?, target: target(call)? },
+            &Goal::FewestBits { n: call.natural(0, "n", 1)?, target: target(call)? },
             Filter::m,
         )
     })
@@ -53,7 +52,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     Function::new("max_keys", "m, p", 2..=2, |call| {
         search(
             call,
-            &Goal::MostKeys { m: natural(&call.arguments[0], "m", 1)?, target: target(call)? },
+            &Goal::MostKeys { m: call.natural(0, "m", 1)?, target: target(call)? },
             Filter::n,
         )
     })
@@ -96,14 +95,13 @@ pub(super) fn found(call: &Call, number: Real, mut provenance: Provenance) -> Va
 }
 
 fn design(call: &Call) -> Result<Design> {
-    let block = call.option("block").map(|block| natural(block, "block", 1)).transpose()?;
+    let block = call.natural_option("block", 1)?;
     Design::new(call.option("model").map_or(Ok(Design::default().name()), Value::text)?, block)
 }
 
 /// The filter whose m, n and k are the arguments from `first` on.
 fn filter(call: &Call, design: Design, first: usize) -> Result<Filter> {
-    let parameter =
-        |offset: usize, name, least| natural(&call.arguments[first + offset], name, least);
+    let parameter = |offset: usize, name, least| call.natural(first + offset, name, least);
     design.filter(parameter(0, "m", 1)?, parameter(1, "n", 0)?, parameter(2, "k", 1)?)
 }
 
@@ -136,22 +134,8 @@ fn textbook(call: &Call, formula: fn(u64, u64, u64, Effort) -> Result<Real>) -> 
     ))
 }
 
-pub(super) fn positive_fraction<'a>(value: &'a Value, name: &str) -> Result<&'a BigRational> {
-    let fraction = value
-        .number()?
-        .fraction()
-        .filter(|value| value.is_positive() && rational::bits(value) <= 1 << 16);
-    fraction.ok_or_else(|| {
-        Error::input(format!("{name} must be an exact number above zero"))
-            .with_hint("round it, as in round(x, 6)")
-    })
-}
-
 fn limit(call: &Call) -> Result<Value> {
-    let (per_key, k) = (
-        positive_fraction(&call.arguments[0], "bits_per_key")?,
-        natural(&call.arguments[1], "k", 1)?,
-    );
+    let (per_key, k) = (call.positive_fraction(0, "bits_per_key")?, call.natural(1, "k", 1)?);
     call.meter.charge(
         "the limit of a large filter",
         1000.0 * big::product_price(rational::bits(per_key) as f64),
@@ -177,7 +161,7 @@ fn spread(call: &Call) -> Result<Value> {
 }
 
 fn target(call: &Call) -> Result<BigRational> {
-    let target = positive_fraction(&call.arguments[1], "p")?;
+    let target = call.positive_fraction(1, "p")?;
     if target.numer() >= target.denom() {
         return Err(Error::breaks("p < 1", "a target rate must be below 1")
             .with_hint("for one percent, write 1%"));
@@ -187,7 +171,7 @@ fn target(call: &Call) -> Result<BigRational> {
 
 /// The name says "best" or "least", so an answer that is not shown to be that is not given.
 fn search(call: &Call, goal: &Goal, answer: fn(&Filter) -> u64) -> Result<Value> {
-    let k = call.option("k").map(|k| natural(k, "k", 1)).transpose()?;
+    let k = call.natural_option("k", 1)?;
     let sizing = call.engine.size(goal, design(call)?, k, call.meter)?;
     if let Some(doubt) = sizing.doubt {
         return Err(Error::undecided(format!("the best answer cannot be shown: {doubt}"))

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::call::{Call, Function, natural};
-use super::filters::{found, positive_fraction};
+use super::call::{Call, Function};
+use super::filters::found;
 use crate::base::{Error, Format, Result};
 use crate::bloom::simulate::{Experiment, Interval};
 use crate::bloom::{ClosedForm, Filter};
@@ -52,12 +52,12 @@ fn built(call: &Call) -> Result<Built> {
     call.meter.charge("a library's rule", 20_000.0)?;
     let library = library::find(call.arguments[0].text()?)?;
     let setting = if library.takes_bits_per_key() {
-        Setting::BitsPerKey(positive_fraction(&call.arguments[2], "bits_per_key")?.clone())
+        Setting::BitsPerKey(call.positive_fraction(2, "bits_per_key")?.clone())
     } else {
-        Setting::Rate(positive_fraction(&call.arguments[2], "p")?.clone())
+        Setting::Rate(call.positive_fraction(2, "p")?.clone())
     };
-    let held = call.option("keys").map(|keys| natural(keys, "keys", 0)).transpose()?;
-    library.build(Request { n: natural(&call.arguments[1], "n", 0)?, setting, held })
+    let held = call.natural_option("keys", 0)?;
+    library.build(Request { n: call.natural(1, "n", 0)?, setting, held })
 }
 
 fn text(call: &Call, text: String) -> Result<Value> {

@@ -155,14 +155,14 @@ impl<'a> Pass<'a> {
         evidence::Value { expression: formula.text.clone(), record }
     }
 
-    /// Only a parameter outside its domain counts as a rejection. Any other error is the study's.
     fn rejection(&mut self, name: &str, formula: &'a Formula) -> evidence::Rejection {
-        let (scope, unknowns) = (Scope::with_methods(&[]), self.evaluator.unknowns());
-        let rule = match self.evaluator.record(formula, None, &scope, &Provenance::default()) {
-            Ok(_) => Ok(None),
-            // The part that is not known may be refused first.
-            Err(_) if self.evaluator.unknowns() > unknowns => Err(Error::deferred()),
-            Err(error) => error.rule().map(str::to_owned).map(Some).ok_or(error),
+        let expression = formula.text.clone();
+        let rule = match broken_rule(&self.evaluator, formula) {
+            Err(error) if self.was_once_rejected(formula, &error) => {
+                self.notes.error_once_accepted(error);
+                return evidence::Rejection { expression, rejected: true, rule: None };
+            }
+            rule => rule,
         };
         let rule = self.known("rejection", name, rule);
         if rule == Some(None) {
@@ -170,7 +170,25 @@ impl<'a> Pass<'a> {
             self.failures.push(formula.blame(Error::failed(message)));
         }
         let rejected = rule != Some(None);
-        evidence::Rejection { expression: formula.text.clone(), rejected, rule: rule.flatten() }
+        evidence::Rejection { expression, rejected, rule: rule.flatten() }
+    }
+
+    /// Whether release 0.1.0 stored a rejection where there is now this error.
+    fn was_once_rejected(&self, formula: &'a Formula, error: &Error) -> bool {
+        !self.has_format_2()
+            && !error.is_deferred()
+            && matches!(broken_rule(&self.evaluator.as_released(), formula), Ok(Some(_)))
+    }
+}
+
+/// Only a parameter outside its domain counts as a rejection. Any other error is the study's.
+fn broken_rule<'a>(evaluator: &Evaluator<'a>, formula: &'a Formula) -> Result<Option<String>> {
+    let (scope, unknowns) = (Scope::with_methods(&[]), evaluator.unknowns());
+    match evaluator.record(formula, None, &scope, &Provenance::default()) {
+        Ok(_) => Ok(None),
+        // The part that is not known may be refused first.
+        Err(_) if evaluator.unknowns() > unknowns => Err(Error::deferred()),
+        Err(error) => error.rule().map(str::to_owned).map(Some).ok_or(error),
     }
 }
 

@@ -142,3 +142,21 @@ fn a_condition_passes_on_its_status_only_if_it_is_reached() {
     let statuses: Vec<_> = values.values().map(|value| value.record.status.to_string()).collect();
     assert_eq!(statuses.join(" "), "quoted quoted quoted quoted quoted computed computed");
 }
+
+#[test]
+fn a_long_whole_number_is_rejected_only_as_released() {
+    for (expression, rule, failures, refusals) in [
+        ("mod(3^100000, 7)", "a ∈ ℤ", 1, 0),
+        ("exact(3^100000, 1, 1)", "m ∈ ℤ", 0, 1),
+        ("exact(sqrt(2)^2, 1, 1)", "m ∈ ℤ", 0, 1),
+    ] {
+        let study = sound(&format!("format = 1\nrejections.r = '{expression}'"));
+        let released = evidence_of(&study, Steering::Ignored);
+        assert_eq!(released.rejections["r"].rule.as_deref(), Some(rule));
+        let (meter, mut notes) = (Budget::default().meter(), Diagnostics::default());
+        let now =
+            evaluate(&study, &Engine::default(), &meter, Steering::Counts, &mut notes).unwrap();
+        assert_eq!(now.evidence.rejections["r"].rule, None);
+        assert_eq!((now.failures.len(), notes.once_accepted.len()), (failures, refusals));
+    }
+}
