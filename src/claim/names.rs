@@ -215,8 +215,8 @@ impl<'a> Names<'a> {
     }
 
     fn fold(&self, name: &str, has_one_variable: bool) -> Result<Use> {
-        if !FOLDS.contains(&name) {
-            return Err(unknown("function over a domain", name, FOLDS));
+        if !functions::is_fold(name) {
+            return Err(unknown("function over a domain", name, FOLDS.map(|(fold, _)| fold)));
         }
         if name.starts_with("arg") && !has_one_variable {
             return Err(Error::input(format!("{name} takes a domain of one variable")));
@@ -237,18 +237,16 @@ impl<'a> Names<'a> {
             None => {}
         }
         let used = self.built_in(name)?;
-        if let Some((_, arity)) = FORMS.iter().find(|(form, _)| *form == name) {
-            let usage = if *arity == 1 { "x" } else { "condition, then, otherwise" };
-            let fits = arguments == *arity && options.is_empty();
-            return if fits { Ok(used) } else { misused(usage) };
+        if let Some((_, parameters)) = FORMS.iter().find(|(form, _)| *form == name) {
+            let fits = arguments == parameters.len() && options.is_empty();
+            return if fits { Ok(used) } else { misused(&parameters.join(", ")) };
         }
         let Some(function) = functions::find(name) else {
-            if FOLDS.contains(&name) {
+            if functions::is_fold(name) {
                 return misused("… for k = 1..10");
             }
             let own = self.defined.functions.keys().map(String::as_str);
-            let built_in = functions::all().map(|function| function.name).chain(FOLDS);
-            let built_in = built_in.chain(FORMS.map(|(form, _)| form)).map(|name| -> &str { name });
+            let built_in = functions::names().map(|(name, _)| -> &str { name });
             return Err(unknown("function", name, own.chain(built_in)));
         };
         if !function.arity.contains(&arguments) {

@@ -9,15 +9,6 @@ use crate::claim::syntax::Expr;
 use crate::claim::value::Value;
 use crate::number::Effort;
 
-/// The functions whose arguments only say which filter is meant. What they give is known as well
-/// for a filter from someone's table as for any other.
-#[rustfmt::skip]
-const OF_AN_INSTANCE: [&str; 17] = [
-    "exact", "classic", "asymptotic", "limit", "spread", "occupancy", "dp_bits", "best_k",
-    "measured", "hits", "bits_set", "queries", "measured_low", "measured_high",
-    "library_rate", "library_low", "library_high",
-];
-
 impl<'a> Evaluator<'a> {
     pub(super) fn call(
         &self,
@@ -98,7 +89,7 @@ impl<'a> Evaluator<'a> {
         if first_word.is_some_and(|word| self.globals.broken_simulations.contains(word)) {
             return Err(Error::deferred());
         }
-        if OF_AN_INSTANCE.contains(&name) {
+        if function.is_of_an_instance {
             let cells = values.iter_mut().filter(|value| value.is_cell);
             cells.for_each(|cell| cell.provenance = Provenance::default());
         }

@@ -7,7 +7,6 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{FOLDS, FORMS, find};
 use crate::base::text::abridged;
 use crate::base::{Error, Format, Meter, Result};
 use crate::bloom::Method;
@@ -22,6 +21,9 @@ pub(in crate::claim) struct Function {
     pub(in crate::claim) arity: RangeInclusive<usize>,
     pub(in crate::claim) options: &'static [&'static str],
     pub(in crate::claim) since: Format,
+    /// Its arguments only say which filter is meant. What it gives is known as well for a filter
+    /// from someone's table as for any other.
+    pub(in crate::claim) is_of_an_instance: bool,
     pub(in crate::claim) apply: fn(&Call) -> Result<Value>,
 }
 
@@ -32,11 +34,24 @@ impl Function {
         arity: RangeInclusive<usize>,
         apply: fn(&Call) -> Result<Value>,
     ) -> Self {
-        Self { name, parameters, arity, options: &[], since: Format::One, apply }
+        Self {
+            name,
+            parameters,
+            arity,
+            options: &[],
+            since: Format::One,
+            is_of_an_instance: false,
+            apply,
+        }
     }
 
     pub(super) const fn since(mut self, format: Format) -> Self {
         self.since = format;
+        self
+    }
+
+    pub(super) const fn of_an_instance(mut self) -> Self {
+        self.is_of_an_instance = true;
         self
     }
 
@@ -105,15 +120,6 @@ impl Call<'_> {
     pub(super) fn gives(&self, number: Real) -> Result<Value> {
         Ok(Value::from(Datum::Number(number), self.inputs()))
     }
-}
-
-/// The first format that has a built-in function of this name.
-pub(in crate::claim) fn introduced_in(name: &str) -> Option<Format> {
-    if name == "product" {
-        return Some(Format::Two);
-    }
-    let is_special = FOLDS.contains(&name) || FORMS.iter().any(|(form, _)| *form == name);
-    find(name).map(|function| function.since).or(is_special.then_some(Format::One))
 }
 
 fn natural(integer: &BigInt, name: &str, least: u8) -> Result<u64> {

@@ -18,16 +18,19 @@ const MODEL_AND_K: &[&str] = &["model", "block", "k"];
 const SIMULATED: &str = "\"simulation\", m, n, k";
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    Function::new("exact", "m, n, k", 3..=3, exact).with_options(MODEL),
-    Function::new("classic", "m, n, k", 3..=3, |call| textbook(call, formula::classic)),
-    Function::new("asymptotic", "m, n, k", 3..=3, |call| textbook(call, formula::asymptotic)),
-    Function::new("limit", "bits_per_key, k", 2..=2, limit).with_options(MODEL),
-    Function::new("spread", "m, n, k", 3..=3, spread).with_options(MODEL),
+    Function::new("exact", "m, n, k", 3..=3, exact).with_options(MODEL).of_an_instance(),
+    Function::new("classic", "m, n, k", 3..=3, |call| textbook(call, formula::classic))
+        .of_an_instance(),
+    Function::new("asymptotic", "m, n, k", 3..=3, |call| textbook(call, formula::asymptotic))
+        .of_an_instance(),
+    Function::new("limit", "bits_per_key, k", 2..=2, limit).with_options(MODEL).of_an_instance(),
+    Function::new("spread", "m, n, k", 3..=3, spread).with_options(MODEL).of_an_instance(),
     Function::new("occupancy", "m, n, k, set_bits", 4..=4, |call| {
         let occupancy = call.engine.occupancy(&filter(call, Design::default(), 0)?, call.meter)?;
         let chance = occupancy.chance(call.natural(3, "set_bits", 0)?);
         Ok(found(call, Real::Exact(chance), Provenance::new(Status::Computed, [Means::Dp])))
-    }),
+    })
+    .of_an_instance(),
     Function::new("dp_bits", "m, n, k", 3..=3, |call| {
         let occupancy = call.engine.occupancy(&filter(call, Design::default(), 0)?, call.meter)?;
         Ok(found(
@@ -35,12 +38,14 @@ pub(super) static FUNCTIONS: &[Function] = &[
             Real::integer(occupancy.longest_cell),
             Provenance::new(Status::Computed, [Means::Dp]),
         ))
-    }),
+    })
+    .of_an_instance(),
     Function::new("best_k", "m, n", 2..=2, |call| {
         let (m, n) = (call.natural(0, "m", 1)?, call.natural(1, "n", 0)?);
         search(call, &Goal::LowestRate { m, n }, Filter::k)
     })
-    .with_options(MODEL),
+    .with_options(MODEL)
+    .of_an_instance(),
     Function::new("min_bits", "n, p", 2..=2, |call| {
         search(
             call,
@@ -64,13 +69,16 @@ pub(super) static FUNCTIONS: &[Function] = &[
             rational::ratio(run.counts.hits, run.experiment.total_queries())
         })?;
         Ok(Value { interval, ..rate })
-    }),
+    })
+    .of_an_instance(),
     Function::new("hits", SIMULATED, 4..=4, |call| {
         simulated(call, |run| rational::integer(run.counts.hits))
-    }),
+    })
+    .of_an_instance(),
     Function::new("bits_set", SIMULATED, 4..=4, |call| {
         simulated(call, |run| rational::integer(run.counts.bits_set))
-    }),
+    })
+    .of_an_instance(),
     Function::new("own_rate", SIMULATED, 4..=4, |call| {
         let experiment = experiment(call)?;
         let (hits, m) =
@@ -79,13 +87,16 @@ pub(super) static FUNCTIONS: &[Function] = &[
     }),
     Function::new("queries", SIMULATED, 4..=4, |call| {
         call.gives(Real::integer(experiment(call)?.total_queries()))
-    }),
+    })
+    .of_an_instance(),
     Function::new("measured_low", SIMULATED, 4..=4, |call| {
         simulated(call, |run| run.interval.low.value())
-    }),
+    })
+    .of_an_instance(),
     Function::new("measured_high", SIMULATED, 4..=4, |call| {
         simulated(call, |run| run.interval.high.value())
-    }),
+    })
+    .of_an_instance(),
 ];
 
 /// A number that the engine found. It is no stronger than the arguments that it was found for.

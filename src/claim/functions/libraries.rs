@@ -24,18 +24,20 @@ pub(super) static FUNCTIONS: &[Function] = &[
     of_a_build("library_bits", |call| size(call, Built::m)),
     of_a_build("library_k", |call| size(call, Built::k)),
     of_a_build("library_stages", |call| size(call, |built| built.stages.len() as u64)),
-    of_a_build("library_rate", rate),
+    of_a_build("library_rate", rate).of_an_instance(),
     of_a_build("library_low", |call| {
         let (delivered, provenance) = delivered(call)?;
         Ok(found(call, delivered.low(call.effort, call.meter)?, provenance))
-    }),
+    })
+    .of_an_instance(),
     of_a_build("library_high", |call| {
         let (delivered, provenance) = delivered(call)?;
         let high = delivered.high(call.effort, call.meter)?.ok_or_else(|| {
             Error::limit("double hashing with this m and k is too dear to give an upper end")
         })?;
         Ok(found(call, high, provenance))
-    }),
+    })
+    .of_an_instance(),
     of_a_build("library_basis", |call| text(call, built(call)?.basis()?.0.to_string())),
     of_a_build("library_model", |call| text(call, built(call)?.basis()?.1.name().to_owned())),
     Function::new("library_version", "\"library\"", 1..=1, |call| {
