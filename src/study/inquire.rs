@@ -40,30 +40,30 @@ impl Study {
     /// What the subject names directly, in the order of first mention. `None` if there is no such
     /// subject.
     pub(crate) fn uses(&self, subject: Subject) -> Option<Vec<Use>> {
-        let (globals, defined) = (&self.globals, Defined::of(&self.globals));
+        let (globals, defined) = (&self.globals, &self.defined);
         let source = |source: Option<&String>| source.cloned().map(Use::Reference);
         let mut found = IndexSet::new();
         match subject {
             Subject::Value(name) => {
                 let value = globals.values.get(name)?;
-                found.extend(uses(&value.formula, &defined, &[]));
+                found.extend(uses(&value.formula, defined, &[]));
                 found.extend(source(value.quoted.as_ref()));
             }
             Subject::Function(name) => {
                 let function = globals.functions.get(name)?;
-                found.extend(uses(&function.body, &defined, function.parameters.as_deref()?));
+                found.extend(uses(&function.body, defined, function.parameters.as_deref()?));
             }
             Subject::Column { table, column } => {
                 let table = globals.tables.get(table)?;
-                found.extend(of_column(table, column, &defined)?);
+                found.extend(of_column(table, column, defined)?);
                 found.extend(source(table.quoted.get(column)));
             }
-            Subject::Rows(name) => found.extend(of_rows(globals.tables.get(name)?, &defined)),
+            Subject::Rows(name) => found.extend(of_rows(globals.tables.get(name)?, defined)),
             Subject::Claim(name) => {
                 let claim = self.claims.get(name)?;
-                found.extend(in_row(&claim.check, &claim.instances, &defined));
+                found.extend(in_row(&claim.check, &claim.instances, defined));
                 found.extend(claim.outline.over.clone().map(Use::Table));
-                found.extend(of_rows(&claim.instances, &defined));
+                found.extend(of_rows(&claim.instances, defined));
             }
         }
         Some(found.into_iter().collect())

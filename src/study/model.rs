@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::evidence;
 use super::presentation::{Paper, Reference};
 use crate::base::{Format, Result, Source};
-use crate::claim::{Formula, Globals, Instances, Origin};
+use crate::claim::{Defined, Formula, Globals, Instances, Origin};
 use crate::proof::{Goal, Record};
 
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub(crate) struct Study {
     /// Whether reading it gave any error.
     pub(super) has_faults: bool,
     pub(super) globals: Globals,
+    /// The names of the globals.
+    pub(super) defined: Defined,
     pub(super) paper: Option<Paper>,
     /// Their rows and formulas are among the globals.
     pub(super) tables: IndexMap<String, Table>,

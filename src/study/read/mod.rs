@@ -137,7 +137,7 @@ impl Reader<'_> {
         }
         entries("claims").for_each(|entry| self.claim(&entry, &defined, &mut study));
         entries("figures").for_each(|entry| self.figure(&entry, &defined, &mut study));
-        study
+        Study { defined, ..study }
     }
 }
 
