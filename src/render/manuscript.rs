@@ -18,8 +18,8 @@ use super::theme::Theme;
 use super::write::{html, latex, markdown, svg};
 use crate::base::{Diagnostics, Error, Format, Result, Source};
 use crate::document::{Block, Document, Float, descendants};
-use crate::study::Edition;
 use crate::study::evidence::Evidence;
+use crate::study::{Edition, Unfinished};
 
 const MOST_TYPED_NUMBERS: usize = 10_000;
 
@@ -44,7 +44,7 @@ pub(crate) enum Purpose {
     /// For each edition, a folder of LaTeX.
     Latex,
     /// Only to find faults, while these entries of the evidence are not known yet.
-    Rehearsal(BTreeSet<String>),
+    Rehearsal(Unfinished),
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -44,7 +44,7 @@ impl Article {
         let release = Release::latest(evidence.format);
         let theme = Theme::load(release, &Files::default(), &mut Diagnostics::default())?;
         // A rehearsal that lacks nothing resolves all of the text, and writes no page.
-        let purpose = Purpose::Rehearsal(BTreeSet::new());
+        let purpose = Purpose::Rehearsal(Default::default());
         let manuscript = Manuscript { results, templates, study, paths, theme, purpose };
         let (rendered, _) = sandbox::render(manuscript, project, &folder)?;
         Ok(Self {

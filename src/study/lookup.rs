@@ -1,10 +1,11 @@
 //! The names by which a template or a reviewer asks for a number: `gap`, `sweep[k=7].hits`, `grid.instances`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
 use super::evidence::{Claim, Evidence, Row, Simulation, Table};
+use super::unfinished::{Gap, Unfinished};
 use crate::base::error::unknown;
 use crate::base::{Error, Format, Result};
 use crate::claim::{Means, Record, describe};
@@ -96,23 +97,23 @@ type Index<'a> = HashMap<Vec<&'a str>, Vec<usize>>;
 
 pub(crate) struct Lookup<'a> {
     evidence: &'a Evidence,
-    unfinished: Option<&'a BTreeSet<String>>,
+    unfinished: Option<&'a Unfinished>,
     /// By the table's index and the variables that pick a row.
     indexes: HashMap<(usize, Vec<&'a str>), Index<'a>>,
 }
 
 impl<'a> Lookup<'a> {
-    pub(crate) fn new(evidence: &'a Evidence, unfinished: Option<&'a BTreeSet<String>>) -> Self {
+    pub(crate) fn new(evidence: &'a Evidence, unfinished: Option<&'a Unfinished>) -> Self {
         Self { evidence, unfinished, indexes: HashMap::new() }
     }
 
     /// Whether a rehearsal lacks some of an entry.
-    pub(crate) fn is_unfinished(&self, kind: &str, name: &str) -> bool {
-        self.unfinished.is_some_and(|unfinished| unfinished.contains(&format!("{kind}:{name}")))
+    pub(crate) fn is_unfinished(&self, gap: Gap, name: &str) -> bool {
+        self.unfinished.is_some_and(|unfinished| unfinished.has(gap, name))
     }
 
     pub(crate) fn lacks_references(&self) -> bool {
-        self.unfinished.is_some_and(|unfinished| unfinished.contains("references"))
+        self.unfinished.is_some_and(|unfinished| unfinished.references)
     }
 
     pub(crate) fn find(&mut self, name: &str) -> Result<Found> {
@@ -192,11 +193,11 @@ impl<'a> Lookup<'a> {
             );
         }
         let may_come = match field {
-            "configurations" => self.is_unfinished("table", owner),
+            "configurations" => self.is_unfinished(Gap::Table, owner),
             _ => {
                 let is_of_claim =
                     ["left", "right"].contains(&field) || field.starts_with("witness.");
-                is_of_claim && self.is_unfinished("claim", owner)
+                is_of_claim && self.is_unfinished(Gap::Claim, owner)
             }
         };
         let mut matching = fields.iter().filter(|(key, ..)| key == field);
@@ -231,8 +232,8 @@ impl<'a> Lookup<'a> {
 
     fn cell(&mut self, table_name: &str, selector: &str, column: &str) -> Result<Found> {
         let (table_index, table) = named("table", table_name, &self.evidence.tables)?;
-        let lacks_rows = self.is_unfinished("rows", table_name);
-        if self.is_unfinished("columns", table_name) {
+        let lacks_rows = self.is_unfinished(Gap::Rows, table_name);
+        if self.is_unfinished(Gap::Columns, table_name) {
             return Ok(pending(table_name));
         }
         let variables = || {
@@ -260,7 +261,7 @@ impl<'a> Lookup<'a> {
             None if row.inputs.contains_key(column) => {
                 Target::OfRow(table_index, row_index, column.to_owned())
             }
-            None if self.is_unfinished("table", table_name) => return Ok(pending(table_name)),
+            None if self.is_unfinished(Gap::Table, table_name) => return Ok(pending(table_name)),
             None if row.configurations.is_some() => {
                 Target::OfRow(table_index, row_index, column.to_owned())
             }

@@ -9,6 +9,7 @@ mod model;
 mod obligations;
 mod presentation;
 mod read;
+mod unfinished;
 
 pub(crate) use crate::claim::Steering;
 pub(crate) use edition::{Edition, Words};
@@ -18,6 +19,7 @@ pub(crate) use model::Study;
 pub(crate) use obligations::Obligation;
 pub(crate) use presentation::{Author, Axis, Paper, Reference, Scale, SeriesStyle, Show};
 pub(crate) use read::{LATER_FORMAT, is_name};
+pub(crate) use unfinished::{Gap, Unfinished};
 
 #[cfg(test)]
 mod testing;

@@ -11,7 +11,6 @@ mod sources;
 pub(super) mod token;
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use tera::{Context, ErrorKind, Tera};
@@ -27,6 +26,7 @@ use crate::base::error::unknown;
 use crate::base::text::check_controls;
 use crate::base::{Diagnostics, Error, Result, Source};
 use crate::study::evidence::Evidence;
+use crate::study::{Gap, Unfinished};
 
 const NAME: &str = "template";
 const VARIABLES: [&str; 5] = ["values", "tables", "claims", "rejections", "simulations"];
@@ -70,7 +70,7 @@ fn placed(fault: &tera::Error, sources: &Sources, marked: &Marked) -> Error {
 pub(super) struct Expander<'a> {
     evidence: &'a Evidence,
     /// In a rehearsal, the entries of the evidence that are not known yet.
-    unfinished: Option<&'a BTreeSet<String>>,
+    unfinished: Option<&'a Unfinished>,
     has_read_unknown_results: bool,
     folder: &'a Folder<'a>,
     tera: Tera,
@@ -84,7 +84,7 @@ pub(super) struct Expander<'a> {
 impl<'a> Expander<'a> {
     pub(super) fn new(
         evidence: &'a Evidence,
-        unfinished: Option<&'a BTreeSet<String>>,
+        unfinished: Option<&'a Unfinished>,
         folder: &'a Folder<'a>,
     ) -> Self {
         let (mut tera, requests) = (Tera::default(), Requests::default());
@@ -109,17 +109,16 @@ impl<'a> Expander<'a> {
     }
 
     fn may_read_unknown_results(&self, variable: &str, sources: &Sources) -> bool {
-        let lacks =
-            |kind: &str| self.unfinished.into_iter().flatten().any(|entry| entry.starts_with(kind));
+        let Some(unfinished) = self.unfinished else { return false };
         match variable {
-            "values" => lacks("value:"),
-            "claims" => lacks("claim:"),
+            "values" => unfinished.has_any(Gap::Value),
+            "claims" => unfinished.has_any(Gap::Claim),
             "tables" => {
-                lacks("rows:")
-                    || (lacks("table:")
+                unfinished.has_any(Gap::Rows)
+                    || (unfinished.has_any(Gap::Table)
                         && scan::mentions(sources, &["cells", "configurations", "steered"]))
             }
-            _ => lacks(""),
+            _ => !unfinished.is_empty(),
         }
     }
 

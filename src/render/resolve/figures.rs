@@ -9,6 +9,7 @@ use super::known::Known;
 use super::ruler::{self, coordinate};
 use crate::base::{Error, Result};
 use crate::document::{Chart, Curve, Detail, Entry, Figure, Label, Node, Point, join, words};
+use crate::study::Gap;
 use crate::study::Show;
 use crate::study::evidence::{self, Row, Series};
 use crate::study::lookup::{Target, named};
@@ -35,8 +36,8 @@ impl<'a> Resolver<'a, '_> {
         let edition = self.context.edition;
         let mut curves = Vec::new();
         for series in &figure.series {
-            if self.lookup.is_unfinished("figure", name)
-                || self.lookup.is_unfinished("table", &series.table)
+            if self.lookup.is_unfinished(Gap::Figure, name)
+                || self.lookup.is_unfinished(Gap::Table, &series.table)
             {
                 continue;
             }

@@ -33,9 +33,9 @@ use crate::base::text::pattern;
 use crate::base::{Diagnostics, Error, Format};
 use crate::document::{BackPart, Blocks, Document, Inline, Line, Node, Prose, Value, words};
 use crate::number::Status;
-use crate::study::Edition;
 use crate::study::evidence::Evidence;
 use crate::study::lookup::{Lookup, Target};
+use crate::study::{Edition, Unfinished};
 
 /// A place where an article uses a result.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -66,7 +66,7 @@ pub(super) struct Context<'a> {
     /// The SHA-256 of the results file.
     pub(super) hash: &'a str,
     /// In a rehearsal, the entries of the evidence that are not known yet.
-    pub(super) unfinished: Option<&'a BTreeSet<String>>,
+    pub(super) unfinished: Option<&'a Unfinished>,
     pub(super) edition: &'a Edition,
     pub(super) editions: &'a [Edition],
     pub(super) words: Vocabulary<'a>,

@@ -12,6 +12,7 @@ use crate::claim::{Means, Record};
 use crate::document::{Column, Label, Line, Node, Table, join, words};
 use crate::number::Status;
 use crate::render::expand::token::Pivot;
+use crate::study::Gap;
 use crate::study::Show;
 use crate::study::evidence::{self, Row};
 use crate::study::lookup::{input, named};
@@ -177,7 +178,8 @@ impl Resolver<'_, '_> {
             record_of(row, key).map(|record| (record.fraction, record.decimal, record.text))
         };
         let (mut row_keys, mut column_keys) = (IndexMap::new(), IndexMap::new());
-        let (mut places, is_known) = (IndexSet::new(), !self.lookup.is_unfinished("table", name));
+        let (mut places, is_known) =
+            (IndexSet::new(), !self.lookup.is_unfinished(Gap::Table, name));
         for (index, row) in table.rows.iter().enumerate().filter(|_| is_known) {
             let first_down = *row_keys.entry(value_of(row, keys[0])).or_insert(index);
             let first_across = *column_keys.entry(value_of(row, keys[1])).or_insert(index);

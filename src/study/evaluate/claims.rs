@@ -4,13 +4,14 @@ use super::pass::Pass;
 use crate::base::text::counted;
 use crate::base::{Error, Result};
 use crate::claim::{Decision, Verdict, decide, describe};
+use crate::study::Gap;
 use crate::study::evidence;
 use crate::study::model::Claim;
 
 impl<'a> Pass<'a> {
     pub(super) fn claim(&mut self, name: &str, claim: &'a Claim) -> evidence::Claim {
         let (mut decided, decision) = (claim.outline.clone(), self.decision(claim));
-        let decision = self.known("claim", name, decision);
+        let decision = self.known(Gap::Claim, name, decision);
         if let Some(proved) = self.proved(name, claim, decision.as_ref()) {
             decided.proved = Some(Some(proved));
         }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::pass::Pass;
 use crate::base::{Error, Result};
 use crate::claim::{Formula, Provenance, Record, Walk};
+use crate::study::Gap;
 use crate::study::evidence::{self, Series};
 use crate::study::model::Figure;
 
@@ -12,21 +13,21 @@ impl<'a> Pass<'a> {
     pub(super) fn figure(&mut self, name: &str, figure: &'a Figure) -> evidence::Figure {
         let mut drawn = figure.outline.clone();
         let Some(conditions) = &figure.conditions else {
-            self.leave_unfinished("figure", name);
+            self.unfinished.insert(Gap::Figure, name);
             return drawn;
         };
         for (series, condition) in drawn.series.iter_mut().zip(conditions) {
             let chosen = self.choose_rows(series, condition.as_ref());
-            self.known("figure", name, chosen);
-            if self.unfinished.contains(&format!("table:{}", series.table)) {
-                self.leave_unfinished("figure", name);
+            self.known(Gap::Figure, name, chosen);
+            if self.unfinished.has(Gap::Table, &series.table) {
+                self.unfinished.insert(Gap::Figure, name);
             }
         }
         drawn
     }
 
     fn choose_rows(&mut self, series: &mut Series, condition: Option<&'a Formula>) -> Result<()> {
-        if self.unfinished.contains(&format!("rows:{}", series.table)) {
+        if self.unfinished.has(Gap::Rows, &series.table) {
             return Err(Error::deferred());
         }
         let (evaluator, table) = (&self.evaluator, &self.study.globals.tables[&series.table]);

@@ -7,13 +7,12 @@ mod simulations;
 mod tables;
 mod theorems;
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use self::pass::Pass;
 use super::evidence::Evidence;
 use super::model::Study;
+use super::unfinished::Unfinished;
 use crate::base::{Diagnostics, Error, Meter};
 use crate::claim::{Engine, Steering};
 
@@ -22,10 +21,7 @@ use crate::claim::{Engine, Steering};
 pub(crate) struct Plan {
     /// It has every name of the study, and a pending record for each number that is not known.
     pub(crate) evidence: Evidence,
-    /// The entries with anything unknown, as `KIND:NAME`. The kinds are `value`, `table`, `claim`,
-    /// `figure`, `rejection` and `simulation`. `rows:NAME` is a table that may lack rows,
-    /// `columns:NAME` one that may lack columns, and `references` a list that may lack names.
-    pub(crate) unfinished: BTreeSet<String>,
+    pub(crate) unfinished: Unfinished,
 }
 
 pub(crate) struct Evaluation {

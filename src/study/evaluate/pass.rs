@@ -1,6 +1,6 @@
 //! One pass over a study. It goes on past an error, and past work that is put off.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -12,6 +12,7 @@ use crate::base::{Diagnostics, Error, ErrorKind, Format, Meter, Result};
 use crate::claim::{Engine, Evaluator, Formula, Provenance, Record, Scope, Steering};
 use crate::study::evidence::{self, Evidence, Overall};
 use crate::study::model::Study;
+use crate::study::{Gap, Unfinished};
 
 /// Digits in all of a study's fractions together.
 const MAX_DIGITS: usize = 32_000_000;
@@ -35,7 +36,7 @@ pub(super) struct Pass<'a> {
     /// All that the evidence rests on, for the list of simulations.
     pub(super) basis: Provenance,
     pub(super) failures: Vec<Error>,
-    pub(super) unfinished: BTreeSet<String>,
+    pub(super) unfinished: Unfinished,
     pub(super) cells: usize,
     digits: usize,
 }
@@ -74,7 +75,7 @@ impl<'a> Pass<'a> {
         let claims = section(&study.claims, |name, claim| self.claim(name, claim));
         let figures = section(&study.figures, |name, figure| self.figure(name, figure));
         let simulations = self.simulations();
-        self.unfinished.extend(study.lacks_references.then(|| "references".to_owned()));
+        self.unfinished.references = study.lacks_references;
         let functions = study.globals.functions.values();
         Evidence {
             format: study.format(),
@@ -99,13 +100,13 @@ impl<'a> Pass<'a> {
     }
 
     /// The result, if there is one. If not, the entry is unfinished, and a new error is noted.
-    pub(super) fn known<T>(&mut self, kind: &str, name: &str, outcome: Result<T>) -> Option<T> {
+    pub(super) fn known<T>(&mut self, gap: Gap, name: &str, outcome: Result<T>) -> Option<T> {
         let overran = std::mem::replace(&mut self.overruns, self.meter.overruns()) < self.overruns;
         let error = match outcome {
             Ok(result) => return Some(result),
             Err(error) => error,
         };
-        self.leave_unfinished(kind, name);
+        self.unfinished.insert(gap, name);
         if error.is_deferred() {
             return None;
         }
@@ -118,10 +119,6 @@ impl<'a> Pass<'a> {
             self.notes.error(error);
         }
         None
-    }
-
-    pub(super) fn leave_unfinished(&mut self, kind: &str, name: &str) {
-        self.unfinished.insert(format!("{kind}:{name}"));
     }
 
     /// The error for a limit on the whole study. After the first time it only stops the work.
@@ -151,7 +148,7 @@ impl<'a> Pass<'a> {
         let record = (self.evaluator.record_value(name))
             .and_then(|(record, provenance)| self.keep(record, &provenance))
             .map_err(|error| formula.blame(error));
-        let record = self.known("value", name, record).unwrap_or_else(Record::pending);
+        let record = self.known(Gap::Value, name, record).unwrap_or_else(Record::pending);
         evidence::Value { expression: formula.text.clone(), record }
     }
 
@@ -164,7 +161,7 @@ impl<'a> Pass<'a> {
             }
             rule => rule,
         };
-        let rule = self.known("rejection", name, rule);
+        let rule = self.known(Gap::Rejection, name, rule);
         if rule == Some(None) {
             let message = format!("`{name}` should be rejected, and was accepted");
             self.failures.push(formula.blame(Error::failed(message)));

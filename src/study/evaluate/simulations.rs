@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::pass::Pass;
 use crate::claim::Setup;
+use crate::study::Gap;
 use crate::study::evidence::{Run, Simulation};
 
 impl Pass<'_> {
@@ -27,7 +28,7 @@ impl Pass<'_> {
         }
         // Whatever is unfinished may add a run.
         if !self.unfinished.is_empty() || !globals.broken_simulations.is_empty() {
-            all.keys().for_each(|name| self.leave_unfinished("simulation", name));
+            all.keys().for_each(|name| self.unfinished.insert(Gap::Simulation, name));
         }
         all
     }

@@ -8,6 +8,7 @@ use super::pass::Pass;
 use crate::base::text::grouped;
 use crate::base::{Error, Result};
 use crate::claim::{Provenance, Record, Rows, Scope, Walk};
+use crate::study::Gap;
 use crate::study::evidence::{self, Row};
 use crate::study::model::Table;
 
@@ -34,7 +35,7 @@ impl<'a> Pass<'a> {
         let mut rows = Vec::new();
         let choice = instances.for_each(&evaluator, Walk::Whole, |scope, admitted_by| {
             let row = self.row(&mut so_far, scope, admitted_by);
-            let row = self.known("rows", name, row.map_err(|error| table.origin.blame(error)));
+            let row = self.known(Gap::Rows, name, row.map_err(|error| table.origin.blame(error)));
             let flow =
                 if row.is_some() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
             rows.extend(row);
@@ -44,12 +45,12 @@ impl<'a> Pass<'a> {
             self.basis.absorb(&choice.count);
             Record::of_steered(rows.len(), &choice.count)
         });
-        let steered = self.known("rows", name, steered).flatten();
-        if self.unfinished.contains(&format!("rows:{name}")) {
-            self.leave_unfinished("table", name);
+        let steered = self.known(Gap::Rows, name, steered).flatten();
+        if self.unfinished.has(Gap::Rows, name) {
+            self.unfinished.insert(Gap::Table, name);
         }
         if matches!(instances.rows, Rows::Broken) {
-            self.leave_unfinished("columns", name);
+            self.unfinished.insert(Gap::Columns, name);
         }
         evidence::Table {
             instances: rows.len() as u64,
@@ -79,7 +80,7 @@ impl<'a> Pass<'a> {
                 });
                 *failed = cell.as_ref().is_err_and(|error| !error.is_deferred());
                 let cell = cell.map_err(|error| so_far.table.origin.blame(scope.locate(error)));
-                self.known("table", so_far.name, cell)
+                self.known(Gap::Table, so_far.name, cell)
             });
             cells.insert(column.clone(), cell.flatten().unwrap_or_else(Record::pending));
         }

@@ -9,6 +9,7 @@ use super::pass::Pass;
 use crate::base::{Error, ErrorKind, Result};
 use crate::claim::{Decision, Verdict, Walk};
 use crate::proof::{self, definitions_under};
+use crate::study::Gap;
 use crate::study::evidence::{self, ProofSource, Proved};
 use crate::study::model::{Claim, Theorem};
 
@@ -29,7 +30,7 @@ impl<'a> Pass<'a> {
                 self.failures.push(error);
                 None
             }
-            outcome => self.known("claim", name, outcome),
+            outcome => self.known(Gap::Claim, name, outcome),
         }
     }
 

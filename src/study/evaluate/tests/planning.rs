@@ -25,9 +25,16 @@ fn a_plan_has_every_name_and_all_that_is_quick() {
     );
     let (Plan { evidence, unfinished }, errors) = planned(&study, &Budget::default());
     assert_errors(&errors, &[(2, "expected"), (6, "did you mean `for`")]);
-    let wanted = "claim:long columns:broken figure:cells rows:broken rows:rows table:broken \
-                  table:cells table:rows value:after value:bad value:long";
-    assert_eq!(Vec::from_iter(unfinished).join(" "), wanted);
+    let wanted = serde_json::json!({
+        "Value": ["after", "bad", "long"],
+        "Table": ["broken", "cells", "rows"],
+        "Rows": ["broken", "rows"],
+        "Columns": ["broken"],
+        "Claim": ["long"],
+        "Figure": ["cells"],
+    });
+    assert_eq!(serde_json::json!(unfinished.entries), wanted);
+    assert!(!unfinished.references);
     assert_eq!(evidence.values["after"].record, Record::pending());
     assert_eq!(evidence.values["quick"].record.fraction.as_deref(), Some("5/8"));
     let cells = &evidence.tables["cells"].rows[1].cells;
@@ -105,7 +112,10 @@ fn a_plan_puts_off_a_long_run_of_small_steps() {
         let (planner, mut notes) = (Budget::default().planner(), Diagnostics::default());
         let study = sound(&format!("format = 2\n{entry}"));
         let planned = plan(&study, &Engine::default(), &planner, &mut notes);
-        assert!(planned.unfinished.len() == 1 && notes.errors.is_empty(), "{entry}");
+        assert!(
+            planned.unfinished.entries.values().flatten().count() == 1 && notes.errors.is_empty(),
+            "{entry}"
+        );
         assert!(planner.spent() < 400_000_000, "{entry}");
     }
 }
