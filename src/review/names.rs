@@ -70,7 +70,7 @@ pub(super) fn field(evidence: &Evidence, name: &str) -> Option<(Part, Outcome)> 
         Target::Rejections => Part::Rejections,
         _ => return None,
     };
-    if let Some(bare) = record.fraction.as_ref().filter(|_| record.decimal.as_deref() == Some("")) {
+    if let Some(bare) = record.fraction.as_ref().filter(|_| record.decimal.is_none()) {
         let means = record.methods.first().copied().unwrap_or(Means::Arithmetic);
         record = Record { status: record.status, ..Outcome::bare(bare, means) };
     }

@@ -16,7 +16,9 @@ fn damaged() -> Error {
 pub(super) fn of_record(record: &Record, show: Show) -> Result<Numeral> {
     let fraction = record.fraction.as_deref();
     match (show, fraction) {
-        _ if record.decimal.is_none() => Ok(Numeral::Word(record.text.clone().unwrap_or_default())),
+        (_, None) if record.decimal.is_none() => {
+            Ok(Numeral::Word(record.text.clone().unwrap_or_default()))
+        }
         (Show::Fraction, Some(fraction)) => Ok(of_fraction(fraction)),
         (Show::Fraction, None) => {
             Err(Error::input("this value is known by its digits, and not as a fraction")

@@ -1,16 +1,20 @@
 //! The names by which a template or a reviewer asks for a number: `gap`, `sweep[k=7].hits`, `grid.instances`.
 
+mod records;
+
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::evidence::{Claim, Evidence, Row, Simulation, Table};
+pub(crate) use self::records::input;
+use self::records::{bare, claim_fields, simulation_fields, table_fields};
+use super::evidence::{Evidence, Table};
 use super::unfinished::{Gap, Unfinished};
 use crate::base::error::unknown;
-use crate::base::{Error, Format, Result};
+use crate::base::{Error, Result};
 use crate::claim::{Means, Record, describe};
 use crate::number::quantity::{self, DecimalMark};
-use crate::number::{Status, literal, rational};
+use crate::number::{literal, rational};
 
 /// Where a number's record stands in the report.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +30,8 @@ pub(crate) enum Target {
     Claim(String),
     Simulation(String),
     Rejections,
+    /// Only in a rehearsal, which writes no page: the number may yet come.
+    Pending,
 }
 
 #[derive(Debug, Clone)]
@@ -59,27 +65,9 @@ impl Target {
             Self::Claim(name) => format!("claim-{name}"),
             Self::Simulation(name) => format!("ev-simulation-{name}"),
             Self::Rejections => "ev-rejections".to_owned(),
+            Self::Pending => "ev-pending".to_owned(),
         }
     }
-}
-
-/// An exact number, or a word, that has no record of its own. No methods means it was counted.
-fn bare(text: &str, methods: &[Means]) -> Record {
-    let is_number = rational::parse(text).is_some();
-    Record {
-        decimal: is_number.then(String::new),
-        fraction: is_number.then(|| text.to_owned()),
-        text: (!is_number).then(|| text.to_owned()),
-        methods: methods.to_vec(),
-        ..Record::pending()
-    }
-}
-
-/// The value of one of a row's variables.
-pub(crate) fn input(row: &Row, key: &str, methods: &[Means]) -> Option<Record> {
-    let own = row.statuses.get(key).cloned();
-    let record = own.or_else(|| Some(bare(row.inputs.get(key)?, methods)))?;
-    Some(Record { printed: row.printed.get(key).cloned().or(record.printed.clone()), ..record })
 }
 
 pub(crate) fn named<'a, T>(
@@ -309,61 +297,8 @@ impl<'a> Lookup<'a> {
     }
 }
 
-/// Stands in a rehearsal for a number that may yet come.
 fn pending(name: &str) -> Found {
-    Found { name: name.to_owned(), record: Record::pending(), target: Target::Rejections }
-}
-
-/// A count that a measured or quoted value has steered is no stronger than that value.
-fn counted(count: &str, steered: Option<&Record>) -> Record {
-    let Record { decimal, fraction, .. } = bare(count, &[]);
-    steered
-        .map_or_else(|| bare(count, &[]), |steered| Record { decimal, fraction, ..steered.clone() })
-}
-
-fn table_fields(table: &Table) -> Vec<(String, Record)> {
-    let counts = [
-        ("instances", Some(table.instances.to_string())),
-        ("configurations", table.configurations.clone()),
-    ];
-    counts
-        .into_iter()
-        .filter_map(|(key, count)| Some((key.to_owned(), counted(&count?, table.steered.as_ref()))))
-        .collect()
-}
-
-fn claim_fields(claim: &Claim, format: Format) -> Vec<(String, Record)> {
-    let is_steered = format > Format::One
-        && claim.status >= Status::Measured
-        && (claim.condition.is_some() || claim.witness.is_some());
-    let steered =
-        is_steered.then(|| Record { status: claim.status, ..bare("0", &[Means::Search]) });
-    let mut fields =
-        vec![("instances".to_owned(), counted(&claim.instances.to_string(), steered.as_ref()))];
-    let sides =
-        claim.sides.iter().flat_map(|sides| [("left", &sides.left), ("right", &sides.right)]);
-    fields.extend(sides.filter_map(|(key, side)| Some((key.to_owned(), side.clone()?))));
-    let found_by_search = |value: &str| Record {
-        status: claim.status.max(Status::Computed),
-        ..bare(value, &[Means::Search])
-    };
-    fields.extend(
-        claim
-            .witness
-            .iter()
-            .flatten()
-            .map(|(variable, value)| (format!("witness.{variable}"), found_by_search(value))),
-    );
-    fields
-}
-
-fn simulation_fields(simulation: &Simulation) -> Vec<(String, Record)> {
-    let settings = [
-        ("filters", &simulation.filters),
-        ("queries", &simulation.queries_per_filter),
-        ("seed", &simulation.seed),
-    ];
-    settings.map(|(key, value)| (key.to_owned(), bare(value, &[Means::Literal]))).into()
+    Found { name: name.to_owned(), record: Record::pending(), target: Target::Pending }
 }
 
 /// As evidence spells a variable's value, however the template wrote it.
