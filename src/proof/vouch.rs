@@ -24,22 +24,8 @@ pub(crate) enum Prover {
     Study,
 }
 
-/// `covered` counts the claim's instances that meet both `forall` and `where`; a claim about one
-/// case has one. `files` are all the study's `.v` files.
-pub(crate) fn proved(
-    goal: &Goal,
-    covered: u64,
-    files: &[Source],
-    record: Option<&Record>,
-) -> Result<Proved> {
-    // Coq accepts any check under conditions that nothing meets.
-    if covered == 0 {
-        let message = format!(
-            "no instance meets both `forall` and `where`, so `{}` might be about nothing",
-            goal.name()
-        );
-        return Err(Error::failed(message).with_hint("widen `for` until an instance does"));
-    }
+/// `files` are all the study's `.v` files. The caller sees that some instance meets the conditions.
+pub(crate) fn proved(goal: &Goal, files: &[Source], record: Option<&Record>) -> Result<Proved> {
     let source = match (goal.home(files)?, record) {
         (Home::Library, _) => Prover::Bundled,
         (Home::Study(..), Some(record)) => record.covers(goal, files).map(|()| Prover::Study)?,

@@ -61,7 +61,7 @@ impl Study {
         let files = &self.proofs.files;
         let cited = self.theorems().filter(|(_, theorem)| !self.proves_itself(theorem));
         Error::all(cited.filter_map(|(_, Theorem { goal, origin, .. })| {
-            Some(origin.blame(proof::proved(goal, 1, files, None).err()?))
+            Some(origin.blame(proof::proved(goal, files, None).err()?))
         }))?;
         let goals: Vec<_> = self.theorems().map(|(_, theorem)| theorem.goal.clone()).collect();
         proof::prove(&goals, files, limits)

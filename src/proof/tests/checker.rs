@@ -24,7 +24,7 @@ fn the_proof_in_the_manual_is_accepted() {
     let files = file(manual.split("```coq").nth(1).unwrap().split("```").next().unwrap());
     let goals = [goal("one_key", "exact(m, 1, 1) == 1 / m", "m >= 1", "")];
     let record = prove(&goals, &files, Limits::default()).unwrap();
-    assert_eq!(proved(&goals[0], 1, &files, record.as_ref()).unwrap().source, Prover::Study);
+    assert_eq!(proved(&goals[0], &files, record.as_ref()).unwrap().source, Prover::Study);
 }
 
 #[test]

@@ -10,7 +10,7 @@ const OWN: &str = "Theorem own : True.\n";
 #[test]
 fn a_bundled_theorem_proves_its_own_claim() {
     let goal = goal("classic_le_exact", BOUND, "k >= 1, m >= 1, n >= 0", "");
-    assert_eq!(proved(&goal, 1, &[], None).unwrap().source, Prover::Bundled);
+    assert_eq!(proved(&goal, &[], None).unwrap().source, Prover::Bundled);
     assert!(prove(std::slice::from_ref(&goal), &[], Limits::default()).unwrap().is_none());
     assert_eq!(skeleton(&goal, &[]), None);
 }
@@ -32,7 +32,7 @@ fn a_bundled_name_proves_no_other_claim() {
         ),
     ] {
         assert_fails(
-            proved(&goal(name, check, forall, condition), 1, &[], None),
+            proved(&goal(name, check, forall, condition), &[], None),
             "does not state this claim",
         );
     }
@@ -41,7 +41,7 @@ fn a_bundled_name_proves_no_other_claim() {
 #[test]
 fn a_wrong_name_is_told_the_right_one() {
     for name in ["classic_lt_exact", "jensen"] {
-        let error = proved(&goal(name, BOUND, USUAL, ""), 1, &[], None).unwrap_err();
+        let error = proved(&goal(name, BOUND, USUAL, ""), &[], None).unwrap_err();
         assert_eq!(error.hint(), Some("the library proves this claim as `classic_le_exact`"));
     }
     assert_fails(Goal::new("a. Axiom b", state("1 < 2", "", "").unwrap()), "cannot be the name");
@@ -52,22 +52,15 @@ fn a_record_holds_only_while_nothing_changes() {
     let (own, files) = (goal("own", "m > 0", "m >= 1", ""), file(OWN));
     let written = Record::new("8.16.1".to_owned(), &files, std::iter::once(&own)).to_json();
     let record = Record::read(&Source::new(&Record::path("s"), &written)).unwrap();
-    let cite = |goal: &Goal, files: &[Source]| proved(goal, 1, files, Some(&record));
+    let cite = |goal: &Goal, files: &[Source]| proved(goal, files, Some(&record));
 
     assert_eq!(cite(&own, &files).unwrap().source, Prover::Study);
-    assert_fails(proved(&own, 1, &files, None), "has not been checked");
+    assert_fails(proved(&own, &files, None), "has not been checked");
     assert_fails(cite(&own, &file(&format!("{OWN}Admitted.\n"))), "proof.v was edited");
     assert_fails(cite(&own, &[files[0].clone(), Source::new("more.v", "")]), "more.v was added");
     assert_fails(cite(&own, &[]), "unknown theorem");
     assert_fails(cite(&goal("own", "m > 0", "m >= 0", ""), &files), "as it now stands");
     assert_fails(cite(&goal("own", "m > 1", "m >= 1", ""), &files), "as it now stands");
-}
-
-#[test]
-fn a_where_that_nothing_satisfies_proves_nothing() {
-    let (empty, files) = (goal("own", "m < 0", "m >= 1", "m < 1"), file(OWN));
-    let record = Record::new("8.16.1".to_owned(), &files, std::iter::once(&empty));
-    assert_fails(proved(&empty, 0, &files, Some(&record)), "might be about nothing");
 }
 
 #[test]

@@ -49,13 +49,20 @@ impl<'a> Pass<'a> {
             ))
             .with_hint("give the claim a `for` of its own, in plain numbers"));
         }
-        let is_covered = decision.is_none() || self.is_covered(claim, theorem)?;
+        // Coq accepts any check under conditions that nothing meets.
+        if decision.is_some() && !self.is_covered(claim, theorem)? {
+            let name = theorem.goal.name();
+            return Err(Error::failed(format!(
+                "no instance meets both `forall` and `where`, so `{name}` might be about nothing"
+            ))
+            .with_hint("widen `for` until an instance does"));
+        }
         let proofs = &self.study.proofs;
         let record = proofs.record.as_ref().ok().and_then(Option::as_ref);
-        let proved = proof::proved(&theorem.goal, is_covered.into(), &proofs.files, record);
+        let proved = proof::proved(&theorem.goal, &proofs.files, record);
         // A record that cannot be read is no fault of a claim that does not need it.
         proved.map_err(|error| match &proofs.record {
-            Err(unread) if is_covered && self.study.proves_itself(theorem) => unread.clone(),
+            Err(unread) if self.study.proves_itself(theorem) => unread.clone(),
             _ => error,
         })
     }

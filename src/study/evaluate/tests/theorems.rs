@@ -111,6 +111,7 @@ fn a_studys_own_proof_counts_while_its_record_fits() {
     for ((study, notes), line, cause) in [
         (with_record(OWN, "Theorem one : False.", &record), 3, "was edited"),
         (with_record(&OWN.replace("+ 0", "* 1"), SCRIPT, &record), 3, "as it now stands"),
+        (with_record(&OWN.replace("0..1", "-2..-1"), SCRIPT, &record), 3, "about nothing"),
         (with_record(OWN, SCRIPT, "{"), 1, "not a record"),
     ] {
         assert_errors(&refusals(study, notes), &[(line, cause)]);
