@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::library::{self, ROOT};
-use super::script;
+use super::script::{self, Scripts};
 use super::statement::Statement;
 use crate::base::error::unknown;
 use crate::base::{Error, Result, Source};
@@ -38,13 +38,13 @@ impl Goal {
         &self.statement
     }
 
-    pub(crate) fn is_declared_in(&self, files: &[Source]) -> bool {
-        script::declaration(&self.name, files).is_some()
+    pub(crate) fn is_declared_in(&self, scripts: &Scripts) -> bool {
+        scripts.declaration(&self.name).is_some()
     }
 
     /// The study's own theorem comes first, so that a name which the library gains later breaks nothing.
-    pub(super) fn home<'a>(&self, files: &'a [Source]) -> Result<Home<'a>> {
-        if let Some((file, span)) = script::declaration(&self.name, files) {
+    pub(super) fn home<'a>(&self, scripts: &'a Scripts) -> Result<Home<'a>> {
+        if let Some((file, span)) = scripts.declaration(&self.name) {
             return Ok(Home::Study(file, span));
         }
         let Some(theorem) = library::find(&self.name) else { return Err(self.missing()) };
@@ -83,9 +83,9 @@ impl Goal {
 }
 
 /// A file to start from, if neither the study's files nor the library has a theorem of this name.
-pub(crate) fn skeleton(goal: &Goal, files: &[Source]) -> Option<String> {
+pub(crate) fn skeleton(goal: &Goal, scripts: &Scripts) -> Option<String> {
     let is_missing =
-        script::declaration(&goal.name, files).is_none() && library::find(&goal.name).is_none();
+        scripts.declaration(&goal.name).is_none() && library::find(&goal.name).is_none();
     is_missing.then(|| {
         format!(
             "From {ROOT} Require Import Theorems.\n\nTheorem {} :\n  {}.\nProof.\n  (* Write the proof here, and end it with Qed. *)\nAdmitted.\n",

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::goal::Goal;
+use super::script::Scripts;
 use crate::base::{Error, Result, Source};
 
 const FORMAT: u64 = 2;
@@ -36,20 +37,20 @@ impl Accepted {
     }
 }
 
-fn hashes(files: &[Source]) -> BTreeMap<String, String> {
+pub(super) fn hashes(files: &[Source]) -> BTreeMap<String, String> {
     files.iter().map(|file| (file.name.clone(), hex::encode(Sha256::digest(&file.text)))).collect()
 }
 
 impl Record {
     pub(super) fn new<'a>(
         coq: String,
-        files: &[Source],
+        scripts: &Scripts,
         goals: impl Iterator<Item = &'a Goal>,
     ) -> Self {
         Self {
             format: FORMAT,
             coq,
-            files: hashes(files),
+            files: scripts.hashes.clone(),
             theorems: goals.map(Accepted::of).collect(),
         }
     }
@@ -80,9 +81,9 @@ impl Record {
     }
 
     /// Whether it records this very statement, from these very files.
-    pub(super) fn covers(&self, goal: &Goal, files: &[Source]) -> Result<()> {
+    pub(super) fn covers(&self, goal: &Goal, scripts: &Scripts) -> Result<()> {
         let stale = |message: String| Err(Error::failed(message).with_hint(PROVE_AGAIN));
-        let found = hashes(files);
+        let found = &scripts.hashes;
         if let Some(file) =
             found.keys().chain(self.files.keys()).find(|it| found.get(*it) != self.files.get(*it))
         {

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::goal::{Goal, Home};
 use super::record::{PROVE_AGAIN, Record};
-use crate::base::{Error, Result, Source};
+use super::script::Scripts;
+use crate::base::{Error, Result};
 
 /// A claim's `proved` in the results.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -24,11 +25,11 @@ pub(crate) enum Prover {
     Study,
 }
 
-/// `files` are all the study's `.v` files. The caller sees that some instance meets the conditions.
-pub(crate) fn proved(goal: &Goal, files: &[Source], record: Option<&Record>) -> Result<Proved> {
-    let source = match (goal.home(files)?, record) {
+/// The caller sees that some instance meets the conditions.
+pub(crate) fn proved(goal: &Goal, scripts: &Scripts, record: Option<&Record>) -> Result<Proved> {
+    let source = match (goal.home(scripts)?, record) {
         (Home::Library, _) => Prover::Bundled,
-        (Home::Study(..), Some(record)) => record.covers(goal, files).map(|()| Prover::Study)?,
+        (Home::Study(..), Some(record)) => record.covers(goal, scripts).map(|()| Prover::Study)?,
         (Home::Study(..), None) => {
             return Err(Error::failed(format!(
                 "the proof of `{}` has not been checked",

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 
 use super::evidence;
 use super::presentation::{Paper, Reference};
-use crate::base::{Format, Result, Source};
+use crate::base::{Format, Result};
 use crate::claim::{Defined, Formula, Globals, Instances, Origin};
-use crate::proof::{Goal, Record};
+use crate::proof::{Goal, Record, Scripts};
 
 #[derive(Default)]
 pub(crate) struct Study {
@@ -60,15 +60,14 @@ pub(super) struct Theorem {
 }
 
 pub(super) struct Proofs {
-    /// The study's `.v` files.
-    pub(super) files: Vec<Source>,
+    pub(super) scripts: Scripts,
     /// What `prove` wrote. If it is damaged, `prove` must still be able to read the study.
     pub(super) record: Result<Option<Record>>,
 }
 
 impl Default for Proofs {
     fn default() -> Self {
-        Self { files: Vec::new(), record: Ok(None) }
+        Self { scripts: Scripts::default(), record: Ok(None) }
     }
 }
 

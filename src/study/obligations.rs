@@ -30,7 +30,7 @@ impl Study {
     }
 
     pub(super) fn proves_itself(&self, theorem: &Theorem) -> bool {
-        theorem.goal.is_declared_in(&self.proofs.files)
+        theorem.goal.is_declared_in(&self.proofs.scripts)
     }
 
     pub(crate) fn obligations(&self) -> Vec<Obligation> {
@@ -48,7 +48,7 @@ impl Study {
         let cited = self.theorems().filter(|(_, theorem)| seen.insert(theorem.goal.name()));
         let missing = cited.filter_map(|(_, Theorem { goal, origin, .. })| {
             Some(MissingProof {
-                skeleton: proof::skeleton(goal, &self.proofs.files)?,
+                skeleton: proof::skeleton(goal, &self.proofs.scripts)?,
                 path: format!("templates/{}/{}.v", self.name, goal.name()),
                 error: origin.blame(Error::failed(format!("`{}` has no proof yet", goal.name()))),
             })
@@ -58,12 +58,12 @@ impl Study {
 
     /// Runs Coq on the study's own proofs. Without any there is no record, and no need of Coq.
     pub(crate) fn prove(&self, limits: Limits) -> Result<Option<Record>> {
-        let files = &self.proofs.files;
+        let scripts = &self.proofs.scripts;
         let cited = self.theorems().filter(|(_, theorem)| !self.proves_itself(theorem));
         Error::all(cited.filter_map(|(_, Theorem { goal, origin, .. })| {
-            Some(origin.blame(proof::proved(goal, files, None).err()?))
+            Some(origin.blame(proof::proved(goal, scripts, None).err()?))
         }))?;
         let goals: Vec<_> = self.theorems().map(|(_, theorem)| theorem.goal.clone()).collect();
-        proof::prove(&goals, files, limits)
+        proof::prove(&goals, scripts, limits)
     }
 }

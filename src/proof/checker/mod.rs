@@ -13,7 +13,7 @@ pub(crate) use coq::Limits;
 use super::goal::{Goal, Home};
 use super::library::{self, ROOT};
 use super::record::Record;
-use super::script;
+use super::script::{self, Scripts};
 use crate::base::{Error, Result, Source};
 use audit::Cited;
 use coq::Coq;
@@ -21,10 +21,10 @@ use folder::{Folder, Module, STUDY};
 
 /// Checks the goals that cite a theorem in the study's `.v` files. Without any, Coq is not needed
 /// and there is nothing to record.
-pub(crate) fn prove(goals: &[Goal], files: &[Source], limits: Limits) -> Result<Option<Record>> {
+pub(crate) fn prove(goals: &[Goal], study: &Scripts, limits: Limits) -> Result<Option<Record>> {
     let mut cited = Vec::new();
     for goal in goals {
-        if let Home::Study(file, span) = goal.home(files)? {
+        if let Home::Study(file, span) = goal.home(study)? {
             cited.push(Cited {
                 goal,
                 module: Module::new(STUDY, script::module(file)?),
@@ -36,7 +36,7 @@ pub(crate) fn prove(goals: &[Goal], files: &[Source], limits: Limits) -> Result<
     if cited.is_empty() {
         return Ok(None);
     }
-    let scripts = scripts(files)?;
+    let scripts = scripts(study.files())?;
     let coq = Coq::find(limits)?;
     let library = library_sources();
 
@@ -55,7 +55,7 @@ pub(crate) fn prove(goals: &[Goal], files: &[Source], limits: Limits) -> Result<
     clean.take_compiled(&workshop, &own)?;
 
     audit::audit(&clean, &cited, &own)?;
-    Ok(Some(Record::new(coq.version.clone(), files, cited.iter().map(|it| it.goal))))
+    Ok(Some(Record::new(coq.version.clone(), study, cited.iter().map(|it| it.goal))))
 }
 
 /// Checks the whole library, and each bundled theorem against a statement made afresh from its
@@ -71,10 +71,10 @@ pub(crate) fn recheck_library(limits: Limits) -> Result<String> {
     folder.compile_all(&modules, &library)?;
 
     let module = Module::new(ROOT, "Theorems");
-    let proofs: Vec<Source> =
-        library.iter().filter(|(it, _)| *it == module).map(|(_, file)| file.clone()).collect();
+    let proofs = library.iter().filter(|(it, _)| *it == module).map(|(_, file)| file.clone());
+    let proofs = Scripts::new(proofs.collect());
     let cited = goals.iter().map(|goal| {
-        let (file, span) = script::declaration(goal.name(), &proofs).ok_or_else(|| {
+        let (file, span) = proofs.declaration(goal.name()).ok_or_else(|| {
             Error::failed(format!("the library has no proof of `{}`", goal.name()))
         })?;
         Ok(Cited { goal, module: module.clone(), file, span })

@@ -2,7 +2,7 @@
 
 use super::{assert_fails, file, goal};
 use crate::base::{ErrorKind, Result, Source};
-use crate::proof::{Goal, Limits, Prover, Record, prove, proved, skeleton};
+use crate::proof::{Goal, Limits, Prover, Record, Scripts, prove, proved, skeleton};
 
 const HEAD: &str = "From Bloomproof Require Import Definitions.\n";
 /// It is false: the rate is 5/8.
@@ -32,16 +32,16 @@ fn the_proof_in_the_manual_is_accepted() {
 fn one_file_may_require_another_and_variables_may_have_any_name() {
     let goals =
         [goal("own", "in + rate + λ >= sum(0 for sum = 1..0)", "in >= 0, rate >= 0, λ >= 0", "")];
-    let proof = skeleton(&goals[0], &[])
+    let proof = skeleton(&goals[0], &Scripts::default())
         .unwrap()
         .replace("Import Theorems.", "Import Definitions.\nFrom Study Require Import b.");
-    let files = [
+    let files = Scripts::new(vec![
         Source::new("a.v", &proof.replace("Admitted.", "finish. Qed.")),
         Source::new(
             "b.v",
             "From Bloomproof Require Import Definitions.\nRequire Import Lia.\nLtac finish := intros; unfold Qle; simpl; lia.",
         ),
-    ];
+    ]);
     assert!(prove(&goals, &files, Limits::default()).unwrap().is_some());
 }
 

@@ -1,8 +1,8 @@
 //! What may come out as proved without running Coq.
 
-use super::{USUAL, assert_fails, file, goal, state};
+use super::{USUAL, assert_fails, file, files, goal, state};
 use crate::base::Source;
-use crate::proof::{Goal, Limits, Prover, Record, prove, proved, skeleton};
+use crate::proof::{Goal, Limits, Prover, Record, Scripts, prove, proved, skeleton};
 
 const BOUND: &str = "classic(m, n, k) <= exact(m, n, k)";
 const OWN: &str = "Theorem own : True.\n";
@@ -10,9 +10,9 @@ const OWN: &str = "Theorem own : True.\n";
 #[test]
 fn a_bundled_theorem_proves_its_own_claim() {
     let goal = goal("classic_le_exact", BOUND, "k >= 1, m >= 1, n >= 0", "");
-    assert_eq!(proved(&goal, &[], None).unwrap().source, Prover::Bundled);
-    assert!(prove(std::slice::from_ref(&goal), &[], Limits::default()).unwrap().is_none());
-    assert_eq!(skeleton(&goal, &[]), None);
+    assert_eq!(proved(&goal, &files(&[]), None).unwrap().source, Prover::Bundled);
+    assert!(prove(std::slice::from_ref(&goal), &files(&[]), Limits::default()).unwrap().is_none());
+    assert_eq!(skeleton(&goal, &files(&[])), None);
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn a_bundled_name_proves_no_other_claim() {
         ),
     ] {
         assert_fails(
-            proved(&goal(name, check, forall, condition), &[], None),
+            proved(&goal(name, check, forall, condition), &files(&[]), None),
             "does not state this claim",
         );
     }
@@ -41,7 +41,7 @@ fn a_bundled_name_proves_no_other_claim() {
 #[test]
 fn a_wrong_name_is_told_the_right_one() {
     for name in ["classic_lt_exact", "jensen"] {
-        let error = proved(&goal(name, BOUND, USUAL, ""), &[], None).unwrap_err();
+        let error = proved(&goal(name, BOUND, USUAL, ""), &files(&[]), None).unwrap_err();
         assert_eq!(error.hint(), Some("the library proves this claim as `classic_le_exact`"));
     }
     assert_fails(Goal::new("a. Axiom b", state("1 < 2", "", "").unwrap()), "cannot be the name");
@@ -49,18 +49,21 @@ fn a_wrong_name_is_told_the_right_one() {
 
 #[test]
 fn a_record_holds_only_while_nothing_changes() {
-    let (own, files) = (goal("own", "m > 0", "m >= 1", ""), file(OWN));
-    let written = Record::new("8.16.1".to_owned(), &files, std::iter::once(&own)).to_json();
+    let (own, scripts) = (goal("own", "m > 0", "m >= 1", ""), file(OWN));
+    let written = Record::new("8.16.1".to_owned(), &scripts, std::iter::once(&own)).to_json();
     let record = Record::read(&Source::new(&Record::path("s"), &written)).unwrap();
-    let cite = |goal: &Goal, files: &[Source]| proved(goal, files, Some(&record));
+    let cite = |goal: &Goal, scripts: &Scripts| proved(goal, scripts, Some(&record));
 
-    assert_eq!(cite(&own, &files).unwrap().source, Prover::Study);
-    assert_fails(proved(&own, &files, None), "has not been checked");
+    assert_eq!(cite(&own, &scripts).unwrap().source, Prover::Study);
+    assert_fails(proved(&own, &scripts, None), "has not been checked");
     assert_fails(cite(&own, &file(&format!("{OWN}Admitted.\n"))), "proof.v was edited");
-    assert_fails(cite(&own, &[files[0].clone(), Source::new("more.v", "")]), "more.v was added");
-    assert_fails(cite(&own, &[]), "unknown theorem");
-    assert_fails(cite(&goal("own", "m > 0", "m >= 0", ""), &files), "as it now stands");
-    assert_fails(cite(&goal("own", "m > 1", "m >= 1", ""), &files), "as it now stands");
+    assert_fails(
+        cite(&own, &files(&[("templates/s/proof.v", OWN), ("more.v", "")])),
+        "more.v was added",
+    );
+    assert_fails(cite(&own, &files(&[])), "unknown theorem");
+    assert_fails(cite(&goal("own", "m > 0", "m >= 0", ""), &scripts), "as it now stands");
+    assert_fails(cite(&goal("own", "m > 1", "m >= 1", ""), &scripts), "as it now stands");
 }
 
 #[test]
@@ -86,7 +89,7 @@ fn a_theorem_in_a_comment_is_still_missing() {
 #[test]
 fn scripts_that_reach_outside_are_refused_before_they_run() {
     let goals = [goal("own", "1 < 2", "", "")];
-    let attempt = |files: &[Source]| prove(&goals, files, Limits::default());
+    let attempt = |scripts: &Scripts| prove(&goals, scripts, Limits::default());
     for (command, word) in [
         ("Redirect \"out\" Check 1.", "Redirect"),
         ("Recursive Extraction nat.", "Extraction"),
@@ -101,12 +104,6 @@ fn scripts_that_reach_outside_are_refused_before_they_run() {
             &format!("proof.v:2: `{word}` is refused"),
         );
     }
-    assert_fails(
-        attempt(&[Source::new("my-proof.v", OWN)]),
-        "cannot use a file named `my-proof.v`",
-    );
-    assert_fails(
-        attempt(&[Source::new("a/p.v", OWN), Source::new("b/P.v", "")]),
-        "same name as a/p.v",
-    );
+    assert_fails(attempt(&files(&[("my-proof.v", OWN)])), "cannot use a file named `my-proof.v`");
+    assert_fails(attempt(&files(&[("a/p.v", OWN), ("b/P.v", "")])), "same name as a/p.v");
 }

@@ -6,7 +6,7 @@ mod citing;
 mod library;
 mod statements;
 
-use super::{Claim, Forall, Goal, Meaning, Names, Statement};
+use super::{Claim, Forall, Goal, Meaning, Names, Scripts, Statement};
 use crate::base::{Result, Source};
 use crate::claim::{Formula, Origin};
 
@@ -90,8 +90,12 @@ fn goal(name: &str, check: &str, forall: &str, condition: &str) -> Goal {
     Goal::new(name, state(check, forall, condition).unwrap()).unwrap()
 }
 
-fn file(text: &str) -> [Source; 1] {
-    [Source::new("templates/s/proof.v", text)]
+fn file(text: &str) -> Scripts {
+    files(&[("templates/s/proof.v", text)])
+}
+
+fn files(named: &[(&str, &str)]) -> Scripts {
+    Scripts::new(named.iter().map(|(name, text)| Source::new(name, text)).collect())
 }
 
 fn one_line(text: &str) -> String {

@@ -59,7 +59,7 @@ impl<'a> Pass<'a> {
         }
         let proofs = &self.study.proofs;
         let record = proofs.record.as_ref().ok().and_then(Option::as_ref);
-        let proved = proof::proved(&theorem.goal, &proofs.files, record);
+        let proved = proof::proved(&theorem.goal, &proofs.scripts, record);
         // A record that cannot be read is no fault of a claim that does not need it.
         proved.map_err(|error| match &proofs.record {
             Err(unread) if self.study.proves_itself(theorem) => unread.clone(),
@@ -88,7 +88,7 @@ impl<'a> Pass<'a> {
         let mut proved = claims.values().filter_map(evidence::Claim::proved);
         let is_used = proved.any(|proved| proved.source == ProofSource::Study);
         let folder = format!("templates/{}/", self.study.name);
-        let files = self.study.proofs.files.iter().filter(|_| is_used).map(|file| {
+        let files = self.study.proofs.scripts.files().iter().filter(|_| is_used).map(|file| {
             let name = file.name.strip_prefix(&folder).unwrap_or(&file.name);
             (name.to_owned(), hex::encode(Sha256::digest(&file.text)))
         });

@@ -4,7 +4,7 @@ use super::fields::Fields;
 use super::reader::Reader;
 use crate::base::Error;
 use crate::claim::{Formula, Globals, Instances, OwnFunction, Verdict};
-use crate::proof::{self, Forall, Goal, Meaning, Names, Record, Statement};
+use crate::proof::{self, Forall, Goal, Meaning, Names, Record, Scripts, Statement};
 use crate::study::model::{Claim, Proofs, Study, Theorem};
 
 /// The names in reach of one claim, as the evaluator finds them.
@@ -82,10 +82,10 @@ impl Reader<'_> {
     }
 
     pub(super) fn proofs(&self, study: &str) -> Proofs {
-        let scripts = self.project.under(&self.folder).filter(|(path, _)| path.ends_with(".v"));
-        let files = scripts.filter_map(|(path, _)| self.keep(0..0, self.project.source(path))?);
+        let paths = self.project.under(&self.folder).filter(|(path, _)| path.ends_with(".v"));
+        let files = paths.filter_map(|(path, _)| self.keep(0..0, self.project.source(path))?);
         let stored = self.project.source(&Record::path(study));
         let record = stored.and_then(|stored| stored.as_ref().map(Record::read).transpose());
-        Proofs { files: files.collect(), record }
+        Proofs { scripts: Scripts::new(files.collect()), record }
     }
 }
