@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::statement::{Claim, Forall, Meaning, Names, Statement};
+use super::statement::{Claim, Forall, Statement};
 use crate::base::Result;
-use crate::claim::{Formula, Origin};
+use crate::claim::{Formula, Globals, Instances, Origin, Rows};
 
 /// What a proof requires the library by.
 pub(super) const ROOT: &str = "Bloomproof";
@@ -71,28 +71,13 @@ impl Theorem {
         let forall =
             self.forall.as_deref().map(|text| Forall::parse(text, origin(text))).transpose()?;
         let condition = self.condition.as_deref().map(formula).transpose()?;
+        let variables = forall.iter().flat_map(Forall::names).collect();
         let claim = Claim {
             check: &formula(&self.check)?,
             forall: forall.as_ref(),
             condition: condition.as_ref(),
+            instances: &Instances::with_rows(Rows::Listed(variables, Default::default())),
         };
-        Statement::of(claim, &OnlyVariables)
-    }
-}
-
-/// The catalogue has no study around it.
-struct OnlyVariables;
-
-impl Names for OnlyVariables {
-    fn in_claim(&self, _: &str) -> Option<Meaning<'_>> {
-        Some(Meaning::Variable)
-    }
-
-    fn in_study(&self, _: &str) -> Option<Meaning<'_>> {
-        None
-    }
-
-    fn function(&self, _: &str) -> Option<(&[String], &Formula)> {
-        None
+        Statement::of(claim, &Globals::default())
     }
 }

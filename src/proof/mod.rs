@@ -19,7 +19,7 @@ pub(crate) use goal::{Goal, skeleton};
 pub(crate) use library::theorems;
 pub(crate) use record::Record;
 pub(crate) use script::Scripts;
-pub(crate) use statement::{Claim, Forall, Meaning, Names, Statement};
+pub(crate) use statement::{Claim, Forall, Statement};
 pub(crate) use vouch::{Proved, Prover, proved};
 
 #[cfg(test)]

@@ -2,11 +2,10 @@
 
 use num_bigint::BigUint;
 
-use super::names::{Meaning, Names};
 use super::term::Variable;
 use crate::base::{Error, Result};
 use crate::claim::syntax::Kind;
-use crate::claim::{Formula, Origin};
+use crate::claim::{Formula, Instances, Origin};
 
 const MAX_VARIABLES: usize = 16;
 const HINT: &str = "write it like `m >= 1, n >= 0`, and put any other condition in `where`";
@@ -46,7 +45,6 @@ impl Forall {
 
     /// A comparison that holds on just those instances that `forall` covers. Some instance must
     /// meet both this and `where`, or the statement might be about nothing.
-    /// Its `floor` is the built-in one, so evaluate it without the study's functions.
     pub(crate) fn covers(&self) -> Result<Formula> {
         let test =
             |(name, least): &(String, BigUint)| format!("{name} == floor({name}) >= {least}");
@@ -54,21 +52,21 @@ impl Forall {
         Formula::parse(&tests.join(" and "), self.origin.clone())
     }
 
-    pub(super) fn variables(&self, names: &dyn Names) -> Result<Vec<Variable>> {
-        let variable = |(id, (name, least)): (usize, &(String, BigUint))| match names.in_claim(name)
-        {
-            Some(Meaning::Variable) => {
-                Ok(Variable { id, name: name.clone(), least: least.clone() })
+    pub(in crate::proof) fn names(&self) -> impl Iterator<Item = String> {
+        self.bounds.iter().map(|(name, _)| name.clone())
+    }
+
+    pub(super) fn variables(&self, instances: &Instances) -> Result<Vec<Variable>> {
+        let known = instances.variables().unwrap_or_default();
+        let variable = |(id, (name, least)): (usize, &(String, BigUint))| {
+            if known.contains(name) {
+                return Ok(Variable { id, name: name.clone(), least: least.clone() });
             }
-            _ => Err(self.origin.blame(
-                Error::input(format!(
-                    "`{name}` is in `forall`, but the instances have no such variable"
-                ))
-                .with_hint(format!(
-                    "give it values in `for`, such as `{name} = {least}..{}`",
-                    least + 3u8
-                )),
-            )),
+            let message =
+                format!("`{name}` is in `forall`, but the instances have no such variable");
+            let hint =
+                format!("give it values in `for`, such as `{name} = {least}..{}`", least + 3u8);
+            Err(self.origin.blame(Error::input(message).with_hint(hint)))
         };
         self.bounds.iter().enumerate().map(variable).collect()
     }

@@ -9,7 +9,7 @@ use super::whole;
 use crate::base::{Error, Result};
 use crate::bloom::Design;
 
-const FUNCTIONS: [&str; 13] = [
+pub(in crate::proof) const FUNCTIONS: [&str; 13] = [
     "exact",
     "classic",
     "occupancy",

@@ -6,17 +6,17 @@
 mod defined;
 mod forall;
 mod functions;
-mod names;
 mod print;
 mod term;
 mod translate;
 mod whole;
 
 pub(crate) use forall::Forall;
-pub(crate) use names::{Meaning, Names};
+#[cfg(test)]
+pub(super) use functions::FUNCTIONS;
 
 use crate::base::Result;
-use crate::claim::Formula;
+use crate::claim::{Formula, Globals, Instances};
 use defined::Known;
 use print::Naming;
 use term::{Op, Term, Variable};
@@ -29,6 +29,8 @@ pub(crate) struct Claim<'a> {
     pub(crate) forall: Option<&'a Forall>,
     /// The claim's `where`.
     pub(crate) condition: Option<&'a Formula>,
+    /// Their variables and columns hide the study's values.
+    pub(crate) instances: &'a Instances,
 }
 
 /// It says that wherever `forall` and `where` hold, the check has a value and is true.
@@ -41,9 +43,10 @@ pub(crate) struct Statement {
 impl Statement {
     /// # Errors
     /// If the claim uses anything that has no exact counterpart in the library.
-    pub(crate) fn of(claim: Claim, names: &dyn Names) -> Result<Self> {
-        let variables = claim.forall.map_or(Ok(Vec::new()), |forall| forall.variables(names))?;
-        let mut translator = Translator::new(names, &variables);
+    pub(crate) fn of(claim: Claim, globals: &Globals) -> Result<Self> {
+        let variables =
+            claim.forall.map_or(Ok(Vec::new()), |forall| forall.variables(claim.instances))?;
+        let mut translator = Translator::new(globals, claim.instances, &variables);
         let check = translator.truth_of(claim.check)?;
         let condition = claim.condition.map(|it| translator.truth_of(it)).transpose()?;
 

@@ -5,13 +5,12 @@ use num_rational::BigRational;
 use num_traits::Zero;
 
 use super::functions::{self, Value, outside};
-use super::names::{Meaning, Names};
 use super::term::Sort::Rational;
 use super::term::{MAX_DEPTH, Op, Term, Variable, too_large};
 use super::whole;
 use crate::base::{Error, Result};
-use crate::claim::Formula;
 use crate::claim::syntax::{self, Expr, Kind, Operator, Values};
+use crate::claim::{Formula, Globals, Instances};
 
 /// An argument that is never used adds work, but nothing to the size of the term.
 const MAX_STEPS: usize = 40_000;
@@ -25,7 +24,8 @@ struct Scope<'a> {
 }
 
 pub(super) struct Translator<'a> {
-    names: &'a dyn Names,
+    globals: &'a Globals,
+    instances: &'a Instances,
     claim: Scope<'a>,
     /// The formulas that are being written out.
     open: Vec<&'a Formula>,
@@ -42,11 +42,23 @@ fn joined(op: &Op, terms: Vec<Term>) -> Result<Term> {
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn new(names: &'a dyn Names, variables: &'a [Variable]) -> Self {
+    pub(super) fn new(
+        globals: &'a Globals,
+        instances: &'a Instances,
+        variables: &'a [Variable],
+    ) -> Self {
         let bound =
             variables.iter().map(|it| (it.name.as_str(), Value::Number(it.term()))).collect();
         let claim = Scope { bound, in_claim: true };
-        Self { names, claim, open: Vec::new(), next_id: variables.len(), steps: 0, depth: 0 }
+        Self {
+            globals,
+            instances,
+            claim,
+            open: Vec::new(),
+            next_id: variables.len(),
+            steps: 0,
+            depth: 0,
+        }
     }
 
     pub(super) fn truth_of(&mut self, formula: &'a Formula) -> Result<Term> {
@@ -129,21 +141,33 @@ impl<'a> Translator<'a> {
         if let Some((_, value)) = scope.bound.iter().rfind(|(bound, _)| *bound == name) {
             return Ok(value.clone());
         }
-        let names = self.names;
-        match if scope.in_claim { names.in_claim(name) } else { names.in_study(name) } {
-            Some(Meaning::Column(formula)) => self.written_out(name, formula, &self.claim.clone()),
-            Some(Meaning::Value(formula)) => {
-                self.written_out(name, formula, &Scope { bound: Vec::new(), in_claim: false })
-            }
-            Some(Meaning::Variable) => {
-                Err(Error::input(format!("`{name}` varies, but `forall` does not have it"))
-                    .with_hint(format!(
-                        "add `{name} >= 0` to `forall`, or whatever its least value is"
-                    )))
-            }
-            Some(Meaning::Quoted) => Err(Error::input(format!(
+        let quoted = || {
+            Error::input(format!(
                 "`{name}` is quoted from a source, so it has no place in a theorem"
-            ))),
+            ))
+        };
+        if scope.in_claim {
+            let instances = self.instances;
+            if instances.variables().iter().flatten().any(|variable| variable == name) {
+                let hint = format!("add `{name} >= 0` to `forall`, or whatever its least value is");
+                return Err(Error::input(format!(
+                    "`{name}` varies, but `forall` does not have it"
+                ))
+                .with_hint(hint));
+            }
+            match instances.columns.iter().find(|(column, _)| column == name) {
+                Some(_) if instances.quoted.contains_key(name) => return Err(quoted()),
+                Some((_, formula)) => return self.written_out(name, formula, &self.claim.clone()),
+                None => {}
+            }
+        }
+        match self.globals.values.get(name) {
+            Some(value) if value.quoted.is_some() => Err(quoted()),
+            Some(value) => self.written_out(
+                name,
+                &value.formula,
+                &Scope { bound: Vec::new(), in_claim: false },
+            ),
             None => Err(outside(&format!("`{name}`"))),
         }
     }
@@ -173,30 +197,23 @@ impl<'a> Translator<'a> {
         options: &'a [(String, Expr)],
         scope: &Scope<'a>,
     ) -> Result<Value> {
-        let names = self.names;
-        let own = names.function(name);
-        match (own, functions::is_known(name)) {
-            (Some(_), true) => {
-                return Err(Error::input(format!(
-                    "the study's function `{name}` hides one that the library defines"
-                ))
-                .with_hint("give the study's function another name"));
-            }
-            (None, false) => return Err(outside(&format!("`{name}`"))),
-            _ => {}
+        let own = self.globals.functions.get(name);
+        if own.is_none() && !functions::is_known(name) {
+            return Err(outside(&format!("`{name}`")));
         }
         let values = self.each(arguments, scope)?;
-        let Some((parameters, body)) = own else {
+        let Some(own) = own else {
             let options = options
                 .iter()
                 .map(|(option, value)| Ok((option.as_str(), self.value(value, scope)?)));
             return functions::apply(name, &values, &options.collect::<Result<Vec<_>>>()?);
         };
+        let parameters = own.parameters.as_deref().unwrap_or_default();
         if parameters.len() != values.len() || !options.is_empty() {
             return Err(functions::misused(name));
         }
         let bound = parameters.iter().map(String::as_str).zip(values.clone()).collect();
-        let result = self.written_out(name, body, &Scope { bound, in_claim: false })?;
+        let result = self.written_out(name, &own.body, &Scope { bound, in_claim: false })?;
         values.iter().try_fold(result, Value::after)
     }
 

@@ -6,9 +6,9 @@ mod citing;
 mod library;
 mod statements;
 
-use super::{Claim, Forall, Goal, Meaning, Names, Scripts, Statement};
+use super::{Claim, Forall, Goal, Scripts, Statement};
 use crate::base::{Result, Source};
-use crate::claim::{Formula, Origin};
+use crate::claim::{Definition, Formula, Globals, Instances, Origin, OwnFunction, Rows};
 
 const USUAL: &str = "m >= 1, n >= 0, k >= 1";
 
@@ -16,32 +16,36 @@ fn formula(text: &str) -> Formula {
     Formula::parse(text, Origin::of("study.toml", text)).unwrap()
 }
 
-/// A study in which every name that it does not define is a variable of the instances.
+/// A study whose instances have `k` and each name in `forall` that is no value's as variables.
 #[derive(Default)]
 struct Study {
-    values: Vec<(String, Formula)>,
-    columns: Vec<(&'static str, Formula)>,
-    quoted: Vec<&'static str>,
-    functions: Vec<(&'static str, Vec<String>, Formula)>,
+    globals: Globals,
+    columns: Vec<(String, Formula)>,
 }
 
 impl Study {
     fn value(mut self, name: &str, text: &str) -> Self {
-        self.values.push((name.to_owned(), formula(text)));
+        let value = Definition { formula: formula(text), methods: Vec::new(), quoted: None };
+        self.globals.values.insert(name.to_owned(), value);
         self
     }
 
-    fn column(mut self, name: &'static str, text: &str) -> Self {
-        self.columns.push((name, formula(text)));
+    fn quoted(self, name: &str) -> Self {
+        let mut study = self.value(name, "1");
+        study.globals.values[name].quoted = Some("source".to_owned());
+        study
+    }
+
+    fn column(mut self, name: &str, text: &str) -> Self {
+        self.columns.push((name.to_owned(), formula(text)));
         self
     }
 
-    fn with_function(mut self, name: &'static str, parameters: &[&str], text: &str) -> Self {
-        self.functions.push((
-            name,
-            parameters.iter().map(|it| (*it).to_owned()).collect(),
-            formula(text),
-        ));
+    fn with_function(mut self, name: &str, parameters: &[&str], text: &str) -> Self {
+        let signature = format!("{name}({})", parameters.join(", "));
+        let parameters = Some(OwnFunction::read_signature(&signature).unwrap().1);
+        let function = OwnFunction { signature, parameters, body: formula(text) };
+        self.globals.functions.insert(name.to_owned(), function);
         self
     }
 
@@ -51,34 +55,16 @@ impl Study {
             .then(|| Forall::parse(forall, Origin::of("study.toml", forall)))
             .transpose()?;
         let condition = (!condition.is_empty()).then(|| formula(condition));
-        Statement::of(
-            Claim {
-                check: &formula(check),
-                forall: forall.as_ref(),
-                condition: condition.as_ref(),
-            },
-            self,
-        )
-    }
-}
-
-impl Names for Study {
-    fn in_claim(&self, name: &str) -> Option<Meaning<'_>> {
-        let column =
-            self.columns.iter().find(|(it, _)| *it == name).map(|(_, it)| Meaning::Column(it));
-        column.or_else(|| self.in_study(name)).or(Some(Meaning::Variable))
-    }
-
-    fn in_study(&self, name: &str) -> Option<Meaning<'_>> {
-        let value = self.values.iter().find(|(it, _)| it == name).map(|(_, it)| Meaning::Value(it));
-        value.or_else(|| self.quoted.contains(&name).then_some(Meaning::Quoted))
-    }
-
-    fn function(&self, name: &str) -> Option<(&[String], &Formula)> {
-        self.functions
-            .iter()
-            .find(|(it, ..)| *it == name)
-            .map(|(_, parameters, body)| (&parameters[..], body))
+        let names = forall.iter().flat_map(Forall::names).chain(["k".to_owned()]);
+        let variables = names.filter(|name| !self.globals.values.contains_key(name)).collect();
+        let rows = Rows::Listed(variables, Default::default());
+        let claim = Claim {
+            check: &formula(check),
+            forall: forall.as_ref(),
+            condition: condition.as_ref(),
+            instances: &Instances { columns: self.columns.clone(), ..Instances::with_rows(rows) },
+        };
+        Statement::of(claim, &self.globals)
     }
 }
 

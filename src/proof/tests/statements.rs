@@ -2,7 +2,8 @@
 
 use super::{Study, USUAL, assert_fails, one_line, state};
 use crate::base::ErrorKind;
-use crate::claim::Origin;
+use crate::claim::{Origin, OwnFunction};
+use crate::proof::statement::FUNCTIONS;
 use crate::proof::{Forall, definitions_under};
 
 fn text(check: &str, forall: &str, condition: &str) -> String {
@@ -82,10 +83,10 @@ fn an_unused_argument_must_still_have_a_value() {
 
 #[test]
 fn what_has_no_exact_meaning_is_refused() {
-    let study = Study { quoted: vec!["factor"], ..Study::default() }
+    let study = Study::default()
+        .quoted("factor")
         .value("seen", "measured('run', 8, 1, 1)")
-        .with_function("down", &["t"], "if(t == 0, 0, down(t - 1))")
-        .with_function("binomial", &["n", "k"], "0");
+        .with_function("down", &["t"], "if(t == 0, 0, down(t - 1))");
     for (check, words) in [
         ("ln(m) >= 0", "`ln` cannot be part of a theorem"),
         ("asymptotic(m, 1, 1) > 0", "`asymptotic` cannot"),
@@ -95,7 +96,6 @@ fn what_has_no_exact_meaning_is_refused() {
         ("argmin(k for k = 1..m) == 1", "`argmin` over a domain cannot"),
         ("down(m) == 0", "in terms of itself"),
         ("down(m, m) == 0", "wrong arguments"),
-        ("binomial(m, 1) == 0", "hides one that the library defines"),
         ("m > k", "`k` varies, but `forall` does not have it"),
         (
             "exact(m, 1, 1, model = 'double-enhanced') > 0",
@@ -109,6 +109,13 @@ fn what_has_no_exact_meaning_is_refused() {
         assert_fails(study.state(check, "m >= 1", ""), words);
     }
     assert_fails(study.state("1 < 2", "seen >= 0", ""), "the instances have no such variable");
+}
+
+#[test]
+fn no_study_can_redefine_a_function_that_the_library_defines() {
+    for name in FUNCTIONS {
+        assert_fails(OwnFunction::read_signature(&format!("{name}(x)")), "is a built-in function");
+    }
 }
 
 #[test]

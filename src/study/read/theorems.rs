@@ -3,39 +3,9 @@
 use super::fields::Fields;
 use super::reader::Reader;
 use crate::base::Error;
-use crate::claim::{Formula, Globals, Instances, OwnFunction, Verdict};
-use crate::proof::{self, Forall, Goal, Meaning, Names, Record, Scripts, Statement};
+use crate::claim::{OwnFunction, Rows, Verdict};
+use crate::proof::{self, Forall, Goal, Record, Scripts, Statement};
 use crate::study::model::{Claim, Proofs, Study, Theorem};
-
-/// The names in reach of one claim, as the evaluator finds them.
-struct InReach<'a> {
-    globals: &'a Globals,
-    instances: &'a Instances,
-    variables: Vec<String>,
-}
-
-impl Names for InReach<'_> {
-    fn in_claim(&self, name: &str) -> Option<Meaning<'_>> {
-        if self.variables.iter().any(|variable| variable == name) {
-            return Some(Meaning::Variable);
-        }
-        match self.instances.columns.iter().find(|(column, _)| column == name) {
-            Some(_) if self.instances.quoted.contains_key(name) => Some(Meaning::Quoted),
-            Some((_, formula)) => Some(Meaning::Column(formula)),
-            None => self.in_study(name),
-        }
-    }
-
-    fn in_study(&self, name: &str) -> Option<Meaning<'_>> {
-        let value = self.globals.values.get(name)?;
-        Some(if value.quoted.is_some() { Meaning::Quoted } else { Meaning::Value(&value.formula) })
-    }
-
-    fn function(&self, name: &str) -> Option<(&[String], &Formula)> {
-        let function = self.globals.functions.get(name)?;
-        Some((function.parameters.as_deref().unwrap_or_default(), &function.body))
-    }
-}
 
 impl Reader<'_> {
     pub(super) fn theorem(&self, fields: &Fields, claim: &Claim, study: &Study) -> Option<Theorem> {
@@ -58,18 +28,21 @@ impl Reader<'_> {
         }
         let instances = &claim.instances;
         let is_broken = |function: &OwnFunction| function.parameters.is_none();
-        if matches!(forall, Some(None)) || study.globals.functions.values().any(is_broken) {
+        if matches!(forall, Some(None))
+            || matches!(instances.rows, Rows::Broken)
+            || study.globals.functions.values().any(is_broken)
+        {
             return None;
         }
-        let (forall, variables) = (forall.flatten(), instances.variables()?);
+        let forall = forall.flatten();
         let parts = proof::Claim {
             check: &claim.check,
             forall: forall.as_ref(),
             // Its own `where` comes last. A table's only picks the instances that are checked.
             condition: fields.get("where").and(instances.conditions.last()),
+            instances,
         };
-        let names = InReach { globals: &study.globals, instances, variables };
-        let statement = match Statement::of(parts, &names) {
+        let statement = match Statement::of(parts, &study.globals) {
             // It rests on a formula whose fault has been reported.
             Err(error) if error.is_deferred() => return None,
             statement => self.keep(node.span(), statement)?,
