@@ -71,7 +71,7 @@ pub(crate) fn eval(
     budget.plan_then_run(|meter| {
         let evaluator = Evaluator::new(globals, &engine, meter, Steering::Counts);
         let (mut rows, mut digits) = (Vec::new(), 0);
-        instances.for_each(&evaluator, Walk::Whole, |scope, admitted_by| {
+        instances.for_each(&evaluator, Walk::Whole, &mut |scope, admitted_by| {
             let (record, _) = evaluator.record(&formula, None, scope, admitted_by)?;
             digits += record.fraction.as_ref().map_or(0, String::len);
             if rows.len() == MAX_ROWS || digits > MAX_DIGITS {

@@ -57,7 +57,7 @@ pub(crate) fn decide<'a>(
 ) -> Result<Decision> {
     let mut decision = Decision::default();
     let (mut telling, mut last): (Option<Scope<'a>>, _) = (None, None);
-    let choice = instances.for_each(evaluator, Walk::Search, |scope, _| {
+    let choice = instances.for_each(evaluator, Walk::Search, &mut |scope, _| {
         evaluator.keep_plan_short()?;
         decision.instances += 1;
         let verdict = match evaluator.test(check, scope) {

@@ -57,6 +57,8 @@ impl Choice {
     }
 }
 
+type Visit<'a, 'v> = dyn FnMut(&Scope<'a>, &Provenance) -> Result<ControlFlow<()>> + 'v;
+
 impl Instances {
     /// Without a domain there is one instance, which has no variables.
     pub(crate) fn of(domain: Option<Formula<Domain>>) -> Self {
@@ -89,7 +91,7 @@ impl Instances {
         &'a self,
         evaluator: &Evaluator<'a>,
         walk: Walk,
-        mut visit: impl FnMut(&Scope<'a>, &Provenance) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'a, '_>,
     ) -> Result<Choice> {
         let (mut pending, mut by_conditions) = (Pending::default(), Provenance::default());
         let mut offer = |bound: Result<Scope<'a>>| {

@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
         &mut self,
         operand: Rule<'a>,
         links: &[(&'static str, L)],
-        kind: impl FnOnce(Vec<Expr>, Vec<L>) -> Kind,
+        kind: fn(Vec<Expr>, Vec<L>) -> Kind,
     ) -> Result<Expr> {
         let start = self.here().start;
         let (mut operands, mut found) = (vec![operand(self)?], Vec::new());

@@ -132,7 +132,7 @@ impl<'a> Evaluator<'a> {
         }
         self.aggregates.rows.borrow_mut().insert(table, None);
         let mut rows = Vec::new();
-        let choice = instances.for_each(self, Walk::Whole, |row, _| {
+        let choice = instances.for_each(self, Walk::Whole, &mut |row, _| {
             if rows.len() == MAX_ROWS {
                 let most = grouped(MAX_ROWS);
                 return Err(Error::limit(format!("`{table}` has more than {most} rows")));

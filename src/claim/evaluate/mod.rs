@@ -78,7 +78,7 @@ impl<'a> Evaluator<'a> {
         let index = self.globals.values.get_index_of(name).ok_or_else(|| no_value(name))?;
         let definition = &self.globals.values[index];
         let formula = &definition.formula;
-        self.settle_record(&formula.tree, &definition.methods, |effort| self.value(index, effort))
+        self.settle_record(&formula.tree, &definition.methods, &|effort| self.value(index, effort))
             .map_err(|error| formula.blame(error))
     }
 
@@ -90,7 +90,7 @@ impl<'a> Evaluator<'a> {
         scope: &Scope<'a>,
         admitted_by: &Provenance,
     ) -> Result<(Record, Provenance)> {
-        let settled = self.settle_record(&formula.tree, scope.methods, |effort| {
+        let settled = self.settle_record(&formula.tree, scope.methods, &|effort| {
             let mut value = self.evaluate(&formula.tree, scope, effort)?;
             quoted.into_iter().for_each(|source| value.quote(source));
             value.provenance.absorb(admitted_by);
@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
         expression: &'a Expr,
         scope: &Scope<'a>,
     ) -> Result<(Record, Provenance)> {
-        self.settle_record(expression, scope.methods, |effort| {
+        self.settle_record(expression, scope.methods, &|effort| {
             self.evaluate(expression, scope, effort)
         })
     }
@@ -113,7 +113,7 @@ impl<'a> Evaluator<'a> {
         &self,
         written: &Expr,
         methods: &[Method],
-        value: impl Fn(Effort) -> Result<Value>,
+        value: &dyn Fn(Effort) -> Result<Value>,
     ) -> Result<(Record, Provenance)> {
         first_effort(Effort::for_digits(Record::DIGITS), methods).settle(|effort| {
             let mut value = value(effort)?;

@@ -32,7 +32,7 @@ impl<'a> Pass<'a> {
         }
         let (evaluator, table) = (&self.evaluator, &self.study.globals.tables[&series.table]);
         let (mut rows, mut next, mut steered_by) = (Vec::new(), 0, Provenance::default());
-        let choice = table.for_each(evaluator, Walk::Whole, |scope, _| {
+        let choice = table.for_each(evaluator, Walk::Whole, &mut |scope, _| {
             let tested = condition.map(|condition| evaluator.test(condition, scope)).transpose()?;
             tested.iter().for_each(|(_, basis)| evaluator.steer(&mut steered_by, basis));
             rows.extend(tested.is_none_or(|(holds, _)| holds).then_some(next));

@@ -102,13 +102,13 @@ impl<'a> Pass<'a> {
     /// The result, if there is one. If not, the entry is unfinished, and a new error is noted.
     pub(super) fn known<T>(&mut self, gap: Gap, name: &str, outcome: Result<T>) -> Option<T> {
         let overran = std::mem::replace(&mut self.overruns, self.meter.overruns()) < self.overruns;
-        let error = match outcome {
-            Ok(result) => return Some(result),
-            Err(error) => error,
-        };
+        outcome.map_err(|error| self.give_up(gap, name, error, overran)).ok()
+    }
+
+    fn give_up(&mut self, gap: Gap, name: &str, error: Error, overran: bool) {
         self.unfinished.insert(gap, name);
         if error.is_deferred() {
-            return None;
+            return;
         }
         let place = error
             .place()
@@ -118,7 +118,6 @@ impl<'a> Pass<'a> {
         if is_new_here && (!is_overrun || self.reported.insert(Cause::Total("steps"))) {
             self.notes.error(error);
         }
-        None
     }
 
     /// The error for a limit on the whole study. After the first time it only stops the work.

@@ -33,7 +33,7 @@ impl<'a> Pass<'a> {
         let failed = vec![false; instances.columns.len()];
         let mut so_far = SoFar { name, table, provenance: Provenance::default(), failed };
         let mut rows = Vec::new();
-        let choice = instances.for_each(&evaluator, Walk::Whole, |scope, admitted_by| {
+        let choice = instances.for_each(&evaluator, Walk::Whole, &mut |scope, admitted_by| {
             let row = self.row(&mut so_far, scope, admitted_by);
             let row = self.known(Gap::Rows, name, row.map_err(|error| table.origin.blame(error)));
             let flow =

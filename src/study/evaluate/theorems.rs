@@ -73,7 +73,7 @@ impl<'a> Pass<'a> {
             return Ok(true);
         };
         let mut found = false;
-        claim.instances.for_each(&self.evaluator, Walk::Search, |scope, _| {
+        claim.instances.for_each(&self.evaluator, Walk::Search, &mut |scope, _| {
             found = self.evaluator.test(covers, scope)?.0;
             Ok(if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
