@@ -222,7 +222,7 @@ pub(crate) fn rate(text: &str, mark: DecimalMark) -> Result<Rate> {
         let odds = ["/", "-in-", " in ", " out of "].iter().find_map(|word| lower.split_once(word));
         let rate = match odds {
             Some((top, bottom)) => odds_rate(top.trim(), bottom.trim(), mark)?,
-            None => decimal_rate(&lower)?,
+            None => decimal_rate(&lower, mark)?,
         };
         if rate.value.numer() > rate.value.denom() {
             let error = Error::input("a probability cannot be above 1");
@@ -285,9 +285,13 @@ fn odds_rate(top: &str, bottom: &str, mark: DecimalMark) -> Result<Rate> {
     Ok(Rate { value, form })
 }
 
-fn decimal_rate(text: &str) -> Result<Rate> {
-    // No rate is in the thousands, so a lone mark starts decimals.
-    let mark = if text.contains(',') { DecimalMark::Comma } else { DecimalMark::Point };
+fn decimal_rate(text: &str, mark: DecimalMark) -> Result<Rate> {
+    // Only parts per million run into the thousands. Elsewhere a lone mark starts decimals.
+    let mark = match text {
+        _ if text.ends_with("ppm") => mark,
+        _ if text.contains(',') => DecimalMark::Comma,
+        _ => DecimalMark::Point,
+    };
     let numeral = numeral::read(text, mark, false)?;
     let shift = match numeral.rest {
         "" => 0,

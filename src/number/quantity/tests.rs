@@ -51,6 +51,14 @@ fn a_lone_mark_before_three_digits_follows_the_table() {
     assert_eq!(count("2.000", Comma).unwrap(), 2000);
     assert_eq!(count("2,000", Point).unwrap(), 2000);
     assert!(per_key("9,585", Unknown).is_err());
+    for (text, mark, millionths) in [
+        ("5,000 ppm", Point, 5000),
+        ("5.000 ppm", Comma, 5000),
+        ("5,000 ppm", Comma, 5),
+        ("5,0 PPM", Unknown, 5),
+    ] {
+        assert_eq!(rate(text, mark).unwrap().value, rational::ratio(millionths, 1_000_000));
+    }
 }
 
 #[test]
@@ -70,6 +78,7 @@ fn impossible_and_ambiguous_quantities_name_their_cause() {
         (size("1,024 KiB", Unknown).map(drop), "decimals or part thousands"),
         (size("512Mb", Unknown).map(drop), "bits or bytes"),
         (size("1B", Unknown).map(drop), "billion"),
+        (rate("5,000 ppm", Unknown).map(drop), "decimals or part thousands"),
         (rate("5", Unknown).map(drop), "above 1"),
         (rate("1 in 0", Unknown).map(drop), "zero"),
         (target("1", Unknown).map(drop), "every query"),
