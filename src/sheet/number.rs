@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::base::text::{abridged, pattern};
 use crate::base::{Error, Result};
-use crate::number::quantity::DecimalMark;
+use crate::number::quantity::{DecimalMark, plain_digits};
 use crate::number::{Decimal, literal};
 
 const MAX_LENGTH: usize = 2000;
@@ -34,7 +34,8 @@ pub(crate) fn number(cell: &str, mark: DecimalMark) -> Result<Decimal> {
             .filter(|parts| text.len() <= MAX_LENGTH && parts.name("power").is_some() == is_raised)
             .ok_or_else(|| Error::input("it is not written like 12, 0.5, 1e-7 or 1.26%"))?;
         let power = parts.name("e").or(parts.name("power")).map_or("0", |power| power.as_str());
-        let digits = plain_digits(&parts["digits"], mark)?;
+        // In a cell an underscore must part groups like any other separator: `1_2` is a label.
+        let digits = plain_digits(&parts["digits"].replace('_', " "), mark, false)?;
         let decimal = literal::parse(&format!("{}{digits}e{power}", &parts["sign"]))?;
         let shift = if parts.name("percent").is_some() { 2 } else { 0 };
         Ok(Decimal { exponent: decimal.exponent - shift, ..decimal })
@@ -42,27 +43,4 @@ pub(crate) fn number(cell: &str, mark: DecimalMark) -> Result<Decimal> {
     read().map_err(|error: Error| {
         error.reworded(|cause| format!("cannot read `{}` as a number: {cause}", abridged(cell, 40)))
     })
-}
-
-/// The digits with no separators, and a point as the decimal mark.
-fn plain_digits(digits: &str, mark: DecimalMark) -> Result<String> {
-    let is_lone = digits.matches(['.', ',']).count() == 1;
-    let mark = match (DecimalMark::shown_by(digits).unwrap_or(mark), is_lone) {
-        (DecimalMark::Unknown, true) if digits.contains(',') => {
-            return Err(Error::input("its comma may start decimals or part thousands").with_hint(
-                "write the decimals after a point, or the thousands without a separator",
-            ));
-        }
-        (DecimalMark::Comma, _) => ',',
-        _ => '.',
-    };
-    let split = digits.split_once(mark).filter(|(_, part)| !part.contains(['.', ',']));
-    let (whole, part) = split.unwrap_or((digits, ""));
-    let mut groups = whole.split(['.', ',', '\'', ' ', '_']);
-    let first = groups.next().unwrap_or_default();
-    if first != whole && (!(1..=3).contains(&first.len()) || groups.any(|group| group.len() != 3)) {
-        return Err(Error::input("its digits are not grouped in threes"));
-    }
-    let only_digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
-    Ok(format!("{}.{}", only_digits(whole), only_digits(part)))
 }

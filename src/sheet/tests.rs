@@ -43,11 +43,15 @@ fn a_number_keeps_its_printed_digits_or_is_refused() {
         ("1 000 000", 1_000_000, 0),
         ("1.000.000", 1_000_000, 0),
         (",5", 5, -1),
+        ("1 234,567", 1_234_567, -3),
+        ("3.14159 26", 31_415_926, -7),
     ] {
         let decimal = number(cell, DecimalMark::Unknown).unwrap();
         assert_eq!((decimal.digits, decimal.exponent), (digits.into(), exponent), "{cell}");
     }
-    for cell in ["", "1,234", "1,23,4", "3 x 100", "10²", "1.2.3", "guava", ".", "1e99999"] {
+    for cell in
+        ["", "1,234", "1,23,4", "3 x 100", "10²", "1.2.3", "0.01 5", "1_2", "guava", ".", "1e99999"]
+    {
         assert!(number(cell, DecimalMark::Unknown).is_err(), "{cell}");
     }
 }

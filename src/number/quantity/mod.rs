@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-pub(crate) use self::numeral::DecimalMark;
+pub(crate) use self::numeral::{DecimalMark, plain_digits};
 use super::{Decimal, rational};
 use crate::base::text::abridged;
 use crate::base::{Error, Result};

@@ -98,7 +98,8 @@ fn exponent_length(text: &str) -> usize {
 }
 
 /// The same digits with no separators, and a point as the decimal mark.
-fn plain_digits(digits: &str, mark: DecimalMark, whole: bool) -> Result<String> {
+/// An underscore may stand anywhere, as in source code.
+pub(crate) fn plain_digits(digits: &str, mark: DecimalMark, whole: bool) -> Result<String> {
     let lone = digits.matches(['.', ',']).count() == 1;
     let ambiguous = |hint: &str| {
         Err(Error::input(format!("the mark in {digits} may start decimals or part thousands"))
@@ -125,8 +126,20 @@ fn plain_digits(digits: &str, mark: DecimalMark, whole: bool) -> Result<String> 
     {
         return Err(Error::input("its digits are not grouped in threes"));
     }
+    if !is_grouped_evenly(part) {
+        return Err(Error::input("its decimals are not grouped in threes or fives"));
+    }
     let only_digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
     Ok(format!("{}.{}", only_digits(integer), only_digits(part)))
+}
+
+/// The last group may be short. After threes it may have four digits, to leave none alone.
+fn is_grouped_evenly(decimals: &str) -> bool {
+    let Some((head, last)) = decimals.rsplit_once(['\'', ' ']) else { return true };
+    [(3, 4), (5, 5)].into_iter().any(|(size, longest)| {
+        head.split(['\'', ' ']).all(|group| group.len() == size)
+            && (1..=longest).contains(&last.len())
+    })
 }
 
 /// The power of ten that a word such as `K` or `million` stands for.

@@ -40,6 +40,7 @@ fn rates_as_people_type_them() {
         ("1/100K", 1, 100_000), ("2^-32", 1, 1i64 << 32), ("0,01", 1, 100), ("1,260%", 126, 10_000), ("1 in 9,994,297", 1, 9_994_297), ("5/8", 5, 8), ("０．５％", 1, 200),
         ("1 in a million", 1, 1_000_000), ("One in a hundred thousand", 1, 100_000), ("one-in-a-billion", 1, 1_000_000_000), ("1 in ten thousand", 1, 10_000),
         ("1.0 × 10⁻²", 1, 100), ("2⁻¹⁰", 1, 1024),
+        ("0.000 001", 1, 1_000_000), ("0,000 02", 1, 50_000), ("0.000 0005", 1, 2_000_000), ("0.00000 00001", 1, 10_000_000_000), ("0.00_1", 1, 1000),
     ] {
         assert_eq!(rate(text, Unknown).unwrap().value, rational::ratio(top, bottom), "{text}");
     }
@@ -69,6 +70,10 @@ fn impossible_and_ambiguous_quantities_name_their_cause() {
         (count("1.5", Unknown).map(drop), "not a whole number"),
         (count("1.000", Unknown).map(drop), "decimals or part thousands"),
         (count("12,34,567", Unknown).map(drop), "threes"),
+        (count("1.5 2K", Unknown).map(drop), "threes or fives"),
+        (rate("0.01 5", Unknown).map(drop), "threes or fives"),
+        (rate("0. 015", Unknown).map(drop), "threes or fives"),
+        (rate("0,123'45678'9", Unknown).map(drop), "threes or fives"),
         (count("2^64", Unknown).map(drop), "below 2^64"),
         (count("1e999999999999", Unknown).map(drop), "exponent"),
         (count("5MB", Unknown).map(drop), "not a unit"),
