@@ -9,8 +9,8 @@ use super::enumerate;
 use super::filter::Filter;
 use super::formula::NarrowHash;
 use super::method::{self, Method, Outcome};
-use crate::base::{Error, Meter, Result};
-use crate::number::{Effort, MAX_DIGITS, Printed, Real, Status};
+use crate::base::{Meter, Result};
+use crate::number::{Effort, Printed, Real, Status};
 
 pub(crate) const DEFAULT_DIGITS: u32 = 12;
 /// Up to this price the closed form is used even where an enumeration would be cheaper.
@@ -37,9 +37,7 @@ pub(crate) struct Answer {
 
 impl Answer {
     pub(crate) fn settled(digits: u32, value: impl Fn(Effort) -> Result<Real>) -> Result<Self> {
-        if !(1..=MAX_DIGITS).contains(&digits) {
-            return Err(Error::limit(format!("{digits} digits is outside 1 to {MAX_DIGITS}")));
-        }
+        Printed::check_digits(digits)?;
         Effort::for_digits(digits).settle(|effort| {
             let value = value(effort)?;
             Ok(Self { printed: Printed::of(&value, digits, false)?, status: value.status(), value })

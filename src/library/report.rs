@@ -7,8 +7,8 @@ use super::delivered::Delivered;
 use super::description::{Checked, Library};
 use super::route::{Basis, Route};
 use crate::base::text::{counted, grouped};
-use crate::base::{Error, Meter, Result};
-use crate::number::{Effort, MAX_DIGITS, Printed, Real, Status};
+use crate::base::{Meter, Result};
+use crate::number::{Effort, Printed, Real, Status};
 
 /// More digits than these would say nothing of a rate that is measured or bracketed.
 const ROUGH_DIGITS: u32 = 3;
@@ -70,9 +70,7 @@ impl Report {
         digits: u32,
         meter: &Meter,
     ) -> Result<Self> {
-        if !(1..=MAX_DIGITS).contains(&digits) {
-            return Err(Error::limit(format!("{digits} digits is outside 1 to {MAX_DIGITS}")));
-        }
+        Printed::check_digits(digits)?;
         let library = built.library;
         let stages = built.stages.iter().zip(delivered.stages()).map(|(stage, alone)| {
             let rate = Rate::of(&alone, digits, meter)?;

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::decimal::{Decimal, Rounding};
+use super::decimal::{Decimal, MAX_DIGITS, Rounding};
 use super::effort::Effort;
 use super::rational;
 use super::real::Real;
-use crate::base::Result;
+use crate::base::{Error, Result};
 
 /// A fraction up to this many bits is given without being asked for.
 const SHORT_ENOUGH: u64 = 256;
@@ -20,6 +20,13 @@ pub(crate) struct Printed {
 }
 
 impl Printed {
+    pub(crate) fn check_digits(digits: u32) -> Result<()> {
+        if !(1..=MAX_DIGITS).contains(&digits) {
+            return Err(Error::limit(format!("{digits} digits is outside 1 to {MAX_DIGITS}")));
+        }
+        Ok(())
+    }
+
     pub(crate) fn of(value: &Real, digits: u32, any_fraction: bool) -> Result<Self> {
         let decimal = value.round(Rounding::Digits(digits))?.to_string();
         Ok(Self::with_decimal(decimal, value, any_fraction))

@@ -146,6 +146,12 @@ pub(crate) trait Model: Sampling + Sync {
     }
 }
 
+/// What a model that has no terms answers when it is asked for them.
+pub(super) fn only_simulated(model: &str) -> Error {
+    Error::input(format!("the {model} model has no exact rate here"))
+        .with_hint("measure it with `bloomproof simulate`")
+}
+
 /// Rejects a layout in which `part` does not divide `whole`.
 pub(super) fn require_multiple(model: &str, whole: (&str, u64), part: (&str, u64)) -> Result<()> {
     let ((whole_name, whole), (part_name, part)) = (whole, part);

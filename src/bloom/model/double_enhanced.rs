@@ -1,8 +1,8 @@
 //! Enhanced double hashing: (a + i·b + (i³ − i)/6) mod m. It is only simulated.
 
-use super::contract::{Model, Placement, Role};
+use super::contract::{Model, Placement, Role, only_simulated};
 use super::double::{Double, add_mod};
-use crate::base::{Error, Meter, Result};
+use crate::base::{Meter, Result};
 use crate::bloom::dice::Dice;
 use crate::bloom::layout::Layout;
 use crate::bloom::power_sum::PowerSum;
@@ -30,7 +30,6 @@ impl Model for DoubleEnhanced {
     }
 
     fn terms(&self, _: &Layout, _: &Meter) -> Result<PowerSum> {
-        Err(Error::input("the double-enhanced model has no exact rate here")
-            .with_hint("measure it with `bloomproof simulate`"))
+        Err(only_simulated(self.name()))
     }
 }

@@ -4,9 +4,9 @@
 //! `double` bad. Any word that is much wider than m gives the same rate, since one such shift is
 //! another times a unit modulo m. Where m is a power of two the shift is 0, and this is `double`.
 
-use super::contract::{Model, Placement, Role};
+use super::contract::{Model, Placement, Role, only_simulated};
 use super::double::add_mod;
-use crate::base::{Error, Meter, Result};
+use crate::base::{Meter, Result};
 use crate::bloom::dice::Dice;
 use crate::bloom::layout::Layout;
 use crate::bloom::power_sum::PowerSum;
@@ -41,8 +41,7 @@ impl Model for DoubleWrapped {
     }
 
     fn terms(&self, _: &Layout, _: &Meter) -> Result<PowerSum> {
-        Err(Error::input("the double-wrapped model has no exact rate here")
-            .with_hint("measure it with `bloomproof simulate`"))
+        Err(only_simulated(self.name()))
     }
 
     fn placement_price(&self, k: u64) -> f64 {

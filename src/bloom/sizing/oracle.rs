@@ -1,7 +1,6 @@
 //! The rigorous questions that a search may ask, and a note of what it could not rule out.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
@@ -23,7 +22,7 @@ pub(super) struct Oracle<'a> {
     pub(super) constraints: Constraints,
     pub(super) meter: &'a Meter,
     pub(super) doubt: Option<&'static str>,
-    forms: FxHashMap<(u64, u64), Rc<ClosedForm>>,
+    forms: FxHashMap<(u64, u64), ClosedForm>,
 }
 
 impl<'a> Oracle<'a> {
@@ -75,7 +74,7 @@ impl<'a> Oracle<'a> {
             if self.forms.len() >= FORMS_KEPT {
                 self.forms.clear();
             }
-            self.forms.insert(key, Rc::new(ClosedForm::of(filter, self.meter)?));
+            self.forms.insert(key, ClosedForm::of(filter, self.meter)?);
         }
         self.forms[&key].rate(filter.n(), effort, self.meter)
     }

@@ -135,13 +135,15 @@ impl Asking<'_> {
         reply.rate(if hash.is_some() { "wide hash" } else { "rate" }, &exact, at);
         reply.fraction(&exact);
         reply.field("known as", wording::known_as(status, &solved));
+        let precise = Effort::for_digits(60);
+        let rate = at(precise)?;
         for (name, formula) in
             [("classic", formula::classic as Formula), ("asymptotic", formula::asymptotic)]
         {
             let value = |effort| formula(filter.m(), filter.n(), filter.k(), effort);
             let printed = first_try(digits, all_fractions)
                 .settle(|effort| Printed::of(&value(effort)?, digits, all_fractions))?;
-            let error = relative_error(value, &solved, meter)?;
+            let error = relative_error(&value(precise)?, &rate, precise)?;
             let in_words = error.as_deref().unwrap_or("below 1e-40 in size");
             reply.field(name, format!("{} (relative error {in_words})", printed.decimal));
             reply.json[name] = json!(printed);
@@ -262,17 +264,11 @@ pub(super) fn add_fill(
 }
 
 /// Formula ÷ rate − 1. Sixty digits of each leave it unsettled only where it is below 1e-40.
-fn relative_error(
-    formula: impl Fn(Effort) -> Result<Real>,
-    solved: &Solved,
-    meter: &Meter,
-) -> Result<Option<String>> {
-    let effort = Effort::for_digits(60);
-    let (rate, formula) = (solved.at(effort, meter)?, formula(effort)?);
+fn relative_error(formula: &Real, rate: &Real, effort: Effort) -> Result<Option<String>> {
     if rate.fraction().is_some_and(num_traits::Zero::is_zero) {
         return Ok(Some("0".to_owned()));
     }
-    let error = formula.divide(&rate, effort)?.subtract(&Real::integer(1), effort);
+    let error = formula.divide(rate, effort)?.subtract(&Real::integer(1), effort);
     // An error that lies on a tie for three digits is settled at four.
     Ok([3, 4]
         .iter()
