@@ -4,8 +4,9 @@ use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 
 use super::filter::{Design, Filter};
-use super::formula;
+use super::formula::{self, NarrowHash};
 use super::power_sum::PowerSum;
+use super::repeats;
 use crate::base::{Meter, Result};
 use crate::number::fixed::Places;
 use crate::number::{Effort, Enclosure, Real, big, rational};
@@ -40,6 +41,32 @@ impl ClosedForm {
             return self.sum.fraction(n, meter).map(Real::Exact);
         }
         Ok(Real::Within(self.sum.enclose(n, effort.bits, meter)?.as_probability()))
+    }
+
+    /// The rate of the queries that share their hash with none of the n keys, if an ideal random
+    /// function expands the hash into positions. Keys that share a hash count once.
+    pub(crate) fn rate_apart(
+        &self,
+        n: u64,
+        hash: NarrowHash,
+        effort: Effort,
+        meter: &Meter,
+    ) -> Result<Real> {
+        if n <= 1 || self.saturates {
+            return self.rate(n, effort, meter);
+        }
+        let (sum, others) = (&self.sum, hash.values() - 1u8);
+        // The whole rate is at least 2^−(the hash's bits), and the weights all but cancel.
+        let weights: BigUint = sum.terms.iter().map(|term| term.weight.magnitude()).sum();
+        let bits = effort.bits + hash.bits() + (weights / &sum.weight_denominator).bits() + 8;
+        let mut total = Enclosure::integer(0);
+        for term in &sum.terms {
+            let base = (&term.base, &sum.base_denominator);
+            let power = repeats::mean_power(base, n, &others, bits, meter)?;
+            total =
+                total.add(&power.multiply(&Enclosure::integer(term.weight.clone()), bits), bits);
+        }
+        Ok(Real::Within(total.over(&sum.weight_denominator, bits).as_probability()))
     }
 
     /// The mean number of hits if each of n keys is queried just before it goes in. That is the

@@ -84,6 +84,10 @@ impl NarrowHash {
         self.0
     }
 
+    pub(super) fn values(self) -> BigUint {
+        BigUint::one() << self.0
+    }
+
     /// The bounds rest on a query with a key's hash having that key's positions.
     pub(crate) fn require_support(design: Design) -> Result<()> {
         match design.model().scatter() {
@@ -101,11 +105,17 @@ impl NarrowHash {
 
     /// The chance that the query shares its hash with a key. No filter's rate is below it.
     pub(crate) fn at_least(self, n: u64, effort: Effort) -> Real {
-        filled(&(BigUint::one() << self.0), n.into(), effort)
+        filled(&self.values(), n.into(), effort)
     }
 
-    /// Holds only if an ideal random function expands the hash into positions.
+    /// Holds only if an ideal random function expands the hash into positions. It is a bound since
+    /// `rate`, that with a wide hash, counts keys that share a hash as different.
     pub(crate) fn at_most(self, n: u64, rate: &Real, effort: Effort) -> Result<Real> {
+        self.with_shared(n, rate, effort)
+    }
+
+    /// The rate of all queries, from that of those which share their hash with no key.
+    pub(crate) fn with_shared(self, n: u64, rate: &Real, effort: Effort) -> Result<Real> {
         let shared = self.at_least(n, effort);
         let apart = Real::integer(1).subtract(&shared, effort);
         Ok(shared.add(&apart.multiply(rate, effort)?, effort))

@@ -14,6 +14,7 @@ pub(crate) mod method;
 pub(crate) mod model;
 mod power_sum;
 pub(crate) mod rate;
+mod repeats;
 pub(crate) mod scatter;
 pub(crate) mod simulate;
 pub(crate) mod sizing;

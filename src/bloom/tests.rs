@@ -6,6 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::diagnose::{Case, Departure, Expectation, Queries};
 use super::enumerate::{Space, fast, plain};
+use super::formula::NarrowHash;
 use super::layout::BitArray;
 use super::model::Role;
 use super::simulate::{self, Experiment, Subject};
@@ -372,5 +373,47 @@ proptest! {
             let larger = fraction(&design.filter((size + 1) * step, n, k).unwrap());
             prop_assert!(rational::compare(&larger, &rate).is_le(), "{filter}");
         }
+    }
+}
+
+/// The chance of each number of different values after one more draw.
+fn after_a_draw(chances: &[BigRational], values: u64) -> Vec<BigRational> {
+    let mut next = vec![rational::integer(0); chances.len() + 1];
+    for (different, chance) in chances.iter().enumerate() {
+        let repeated = chance * rational::ratio(different, values);
+        next[different + 1] += chance - &repeated;
+        next[different] += repeated;
+    }
+    next
+}
+
+fn assert_encloses(found: &Real, expected: &BigRational, filter: &Filter) {
+    let (low, high) = found.enclosure(200).ends();
+    let is_inside =
+        rational::compare(&low, expected).is_le() && rational::compare(expected, &high).is_le();
+    assert!(is_inside && high - low < rational::ratio(1, 1u64 << 50), "{filter:?}");
+}
+
+#[test]
+fn keys_that_share_a_hash_count_once() {
+    for (model, m, n, k, bits) in [
+        ("independent", 2, 3, 2, 1),
+        ("independent", 16, 6, 3, 2),
+        ("double", 12, 7, 4, 4),
+        ("partitioned", 64, 24, 2, 16),
+        ("independent", 64, 12, 3, 32),
+    ] {
+        let filter = Design::new(model, None).unwrap().filter(m, n, k).unwrap();
+        let (form, hash) =
+            (ClosedForm::of(&filter, &meter()).unwrap(), NarrowHash::new(bits).unwrap());
+        let rates: Vec<_> = (0..=n).map(|keys| fraction(&filter.holding(keys))).collect();
+        let chances = (0..n)
+            .fold(vec![rational::integer(1)], |chances, _| after_a_draw(&chances, (1 << bits) - 1));
+        let expected = chances.iter().zip(&rates).map(|(chance, rate)| chance * rate).sum();
+        assert_encloses(
+            &form.rate_apart(n, hash, Effort::QUICK, &meter()).unwrap(),
+            &expected,
+            &filter,
+        );
     }
 }

@@ -43,11 +43,14 @@ enum Known {
 }
 
 impl Known {
-    fn at(&self, effort: Effort, meter: &Meter) -> Result<Real> {
-        match self {
-            Self::Fraction(rate) => Ok(Real::Exact(rate.clone())),
-            Self::Terms(form, n) => form.rate(*n, effort, meter),
-            Self::Uneven(filter, word_bits) => uneven_rate(filter, *word_bits, effort, meter),
+    /// With a narrow hash, it is that of the queries which share theirs with no key. A simulated
+    /// filter has too few keys for their own repeats to show beside its interval.
+    fn at(&self, hash: Option<NarrowHash>, effort: Effort, meter: &Meter) -> Result<Real> {
+        match (self, hash) {
+            (Self::Fraction(rate), _) => Ok(Real::Exact(rate.clone())),
+            (Self::Terms(form, n), None) => form.rate(*n, effort, meter),
+            (Self::Terms(form, n), Some(hash)) => form.rate_apart(*n, hash, effort, meter),
+            (Self::Uneven(filter, word_bits), _) => uneven_rate(filter, *word_bits, effort, meter),
         }
     }
 }
@@ -169,14 +172,16 @@ impl Delivered {
         effort: Effort,
         meter: &Meter,
     ) -> Result<Real> {
-        let mut rates = rates.map(|rate| rate.at(effort, meter)).collect::<Result<Vec<_>>>()?;
+        let hash = self.narrow_hash();
+        let mut rates =
+            rates.map(|rate| rate.at(hash, effort, meter)).collect::<Result<Vec<_>>>()?;
         let rate = match rates.len() {
             1 => rates.remove(0),
             _ => chain::rate(rates.into_iter().map(Ok), effort)?,
         };
-        match self.narrow_hash() {
+        match hash {
             Some(hash) if !rate.fraction().is_some_and(num_traits::One::is_one) => {
-                hash.at_most(self.keys, &rate, effort)
+                hash.with_shared(self.keys, &rate, effort)
             }
             _ => Ok(rate),
         }

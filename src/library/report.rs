@@ -106,7 +106,11 @@ fn caveats(library: &Library, delivered: &Delivered) -> impl Iterator<Item = Str
             .to_owned()
     });
     let narrow = delivered.narrow_hash().map(|hash| {
-        format!("the rate includes the queries that share a key's {}-bit hash", hash.bits())
+        format!(
+            "the rate includes the queries that share a key's {}-bit hash, and takes the positions \
+             as a random function of that hash",
+            hash.bits()
+        )
     });
     [approximation, uneven, narrow].into_iter().flatten()
 }

@@ -65,3 +65,12 @@ fn flags_that_a_library_settles_are_refused() {
         run(&format!("rate --library {flags}")).is(2, &[cause]);
     }
 }
+
+/// Python summed the rate over the number of hash values that touch the query's bits.
+#[test]
+fn keys_that_share_a_narrow_hash_count_once() {
+    let flags = "--library leveldb -n 4e8 -m '4 bits/key'";
+    let json = run(&format!("rate {flags} --digits 40 --json")).json(0);
+    assert_eq!(json["exact"]["decimal"], "0.2202230146410362554446623643036918000792");
+    run(&format!("diagnose {flags} --queries 1M --hits 220223")).is(0, &["consistent"]);
+}

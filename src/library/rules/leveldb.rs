@@ -29,6 +29,9 @@ fn plan(keys: u64, per_key: f64) -> Result<Plan> {
     }
     let m = (keys * per_key as u64).max(64).next_multiple_of(8);
     let k = ((per_key * 0.69) as u64).clamp(1, 30);
+    let uneven = "a remainder of 32 bits makes some of so many bits likelier than others, \
+                  which the rate does not allow for";
     Ok(Plan::of(Stage { m, k, keys, word_bits: 32 })
+        .noting((1 << 24..1 << 32).contains(&m) && !m.is_power_of_two(), uneven)
         .noting(m > 1 << 32, "its positions never reach the bits from 2^32 up"))
 }
