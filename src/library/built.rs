@@ -93,14 +93,14 @@ impl Built {
         Ok(route::loosest(&self.routes()?, self.library.design()?))
     }
 
-    /// The one array, in the library's model.
+    /// What positions reach of the one array, in the library's model.
     pub(crate) fn filter(&self) -> Result<Filter> {
         let name = self.library.name;
         match self.stages[..] {
             [Stage { k: 0, .. }] => {
                 Err(Error::input(format!("{name} builds k = 0 here, so every query is a hit")))
             }
-            [stage] => self.library.design()?.filter(stage.m, stage.keys, stage.k),
+            [stage] => stage.reached(self.library.design()?),
             _ => Err(Error::input(format!(
                 "{name} has grown to {} stages here, and this needs one filter",
                 self.stages.len()

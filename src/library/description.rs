@@ -5,7 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::base::{Error, Result};
-use crate::bloom::Design;
+use crate::bloom::scatter::Scatter;
+use crate::bloom::{Design, Filter};
 
 /// How far a sizing rule has been checked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -46,6 +47,14 @@ pub(crate) struct Stage {
 impl Stage {
     pub(super) fn new(m: u64, k: u64, keys: u64) -> Self {
         Self { m, k, keys, word_bits: 64 }
+    }
+
+    /// The part of the array that positions reach. One that is a remainder of a word cannot lie
+    /// past the largest word, unless each slice has a word of its own.
+    pub(super) fn reached(&self, design: Design) -> Result<Filter> {
+        let words = (1u64.checked_shl(self.word_bits))
+            .filter(|_| design.model().scatter() != Scatter::Sliced);
+        design.filter(words.map_or(self.m, |words| self.m.min(words)), self.keys, self.k)
     }
 }
 

@@ -3,6 +3,7 @@
 mod built;
 mod delivered;
 mod description;
+mod expectation;
 mod report;
 mod route;
 mod rules;

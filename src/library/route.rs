@@ -77,19 +77,18 @@ pub(super) fn loosest(routes: &[Route], own: Design) -> (Basis, Design) {
 
 impl Route {
     pub(super) fn of(design: Design, stage: &Stage, chain: &[Stage]) -> Result<Self> {
-        let Stage { m, k, keys, word_bits } = *stage;
+        let Stage { m, k, word_bits, .. } = *stage;
         if k == 0 || m == 0 {
             return Ok(Self::MatchesAll);
         }
-        // A position that is a remainder of a word cannot lie past the largest word.
-        let reached = 1u64.checked_shl(word_bits).map_or(m, |words| m.min(words));
+        let filter = stage.reached(design)?;
         match design.name() {
-            "double" | "double-wrapped" => Self::stepped(design.filter(reached, keys, k)?, chain),
+            "double" | "double-wrapped" => Self::stepped(filter, chain),
             // Where each bit has 256 words or more, the bias moves the rate by under k/100,000.
             "partitioned" if u128::from(m / k) << 8 > 1 << word_bits => {
-                Ok(Self::Uneven(design.filter(m, keys, k)?, word_bits))
+                Ok(Self::Uneven(filter, word_bits))
             }
-            _ => design.filter(m, keys, k).map(Self::ClosedForm),
+            _ => Ok(Self::ClosedForm(filter)),
         }
     }
 

@@ -74,3 +74,14 @@ fn keys_that_share_a_narrow_hash_count_once() {
     assert_eq!(json["exact"]["decimal"], "0.2202230146410362554446623643036918000792");
     run(&format!("diagnose {flags} --queries 1M --hits 220223")).is(0, &["consistent"]);
 }
+
+/// With s = 1 − e^(−n/2^32) of the hashes in use, s + (1 − s)(1 − e^(−6s))^6 is 0.3114.
+#[test]
+fn only_the_bits_that_positions_reach_count() {
+    let flags = "--library leveldb -n 1e9 -m '10 bits/key'";
+    run(&format!("diagnose {flags} --queries 1M --hits 311400")).is(0, &["consistent"]);
+    run(&format!("diagnose {flags} --queries 1M --hits 211700")).is(1, &["too few"]);
+    let json = run(&format!("rate {flags} --bits-set 2^31 --json")).json(0);
+    assert_eq!(json["own_rate"]["fraction"], "1/64");
+    run(&format!("rate {flags} --bits-set 5e9")).is(2, &["cannot be set"]);
+}

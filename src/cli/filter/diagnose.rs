@@ -86,7 +86,7 @@ fn expected(
 ) -> Result<(Expectation, Departure, Reply)> {
     if let Some(name) = &shape.library {
         let chosen = Chosen::of(name, &shape.p, given, meter)?;
-        let (expectation, departure) = chosen.expectation(meter)?;
+        let (expectation, departure) = chosen.delivered.expectation(&chosen.built, meter)?;
         return Ok((expectation, departure, chosen.reply(DEFAULT_DIGITS, meter)?));
     }
     if let Some(promise) = read_optional("-p", &shape.p, quantity::target)?.map(Real::Exact) {

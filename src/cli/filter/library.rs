@@ -7,15 +7,12 @@ use super::reply::Reply;
 use super::wording::{self, read_optional};
 use crate::base::text::{counted, grouped};
 use crate::base::{Error, Meter, Result};
-use crate::bloom::diagnose::{Departure, Expectation};
-use crate::bloom::scatter::Scatter;
-use crate::bloom::{Design, Filter};
 use crate::library::{self, Basis, Built, Checked, Delivered, Report, Request, Setting};
-use crate::number::{Effort, Real, quantity};
+use crate::number::quantity;
 
 pub(super) struct Chosen {
     pub(super) built: Built,
-    delivered: Delivered,
+    pub(super) delivered: Delivered,
 }
 
 impl Chosen {
@@ -92,34 +89,5 @@ impl Chosen {
         }
         report.notes.iter().for_each(|note| reply.field("note", note));
         Ok(reply)
-    }
-
-    /// What `diagnose` is to expect.
-    pub(super) fn expectation(&self, meter: &Meter) -> Result<(Expectation, Departure)> {
-        let Self { built, delivered } = self;
-        if built.stages.iter().any(|stage| stage.k == 0 || stage.m == 0) {
-            return Ok((Expectation::MatchesAll, Departure::None));
-        }
-        let is_exact = delivered.basis() == Basis::ClosedForm && built.stages.len() == 1;
-        let design: Design = if is_exact { delivered.design() } else { built.library.design()? };
-        let stages = built.stages.iter().map(|stage| design.filter(stage.m, stage.keys, stage.k));
-        let stages = stages.collect::<Result<Vec<Filter>>>()?;
-        let float = |rate: Real| rate.approximate();
-        let departure = match delivered.high(Effort::QUICK, meter)?.map(float) {
-            Some(high) if delivered.basis() == Basis::Simulated => {
-                Departure::Measured([float(delivered.low(Effort::QUICK, meter)?), high])
-            }
-            Some(rate)
-                if design.block().is_none() && design.model().scatter() == Scatter::Sliced =>
-            {
-                Departure::Uneven(rate)
-            }
-            _ => Departure::None,
-        };
-        let expectation = match stages[..] {
-            [filter] => Expectation::Filter { filter, hash_bits: built.library.hash_bits },
-            _ => Expectation::Chain { stages },
-        };
-        Ok((expectation, departure))
     }
 }
