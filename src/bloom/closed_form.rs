@@ -71,7 +71,14 @@ impl ClosedForm {
 
     /// The mean number of hits if each of n keys is queried just before it goes in. That is the
     /// sum of the rates with 0 to n − 1 keys, in which each power becomes a geometric series.
-    pub(crate) fn hits_while_filling(&self, n: u64, effort: Effort, meter: &Meter) -> Result<Real> {
+    /// With one `hash` for all positions, a key whose hash is not new hits and adds nothing.
+    pub(crate) fn hits_while_filling(
+        &self,
+        n: u64,
+        hash: Option<NarrowHash>,
+        effort: Effort,
+        meter: &Meter,
+    ) -> Result<Real> {
         if n <= 1 || self.saturates {
             return Ok(Real::integer(n.saturating_sub(1)));
         }
@@ -80,13 +87,32 @@ impl ClosedForm {
         let each = 400.0 * big::product_price(fine.bits as f64) + 1e5;
         meter.charge("the hits while filling", each * self.terms() as f64)?;
         let enclosed = |value: BigRational| Real::Within(Enclosure::of(&value, fine.bits));
-        let mut total = Real::integer(0);
+        let different = match hash {
+            Some(hash) => {
+                let finer = Effort { bits: fine.bits + hash.bits(), ..fine }.without_fractions();
+                hash.at_least(n, finer).multiply(&Real::integer(hash.values()), finer)?
+            }
+            None => Real::integer(n),
+        };
+        let mut total = Real::integer(n).subtract(&different, fine);
         for term in &sum.terms {
             let base = rational::ratio(term.base.clone(), sum.base_denominator.clone());
             let series = if term.base == sum.base_denominator {
-                Real::integer(n)
+                different.clone()
             } else {
-                let power = self.power_of(&term.base, n, fine);
+                let power = match hash {
+                    Some(hash) => {
+                        let base = (&term.base, &sum.base_denominator);
+                        Real::Within(repeats::mean_power(
+                            base,
+                            n,
+                            &hash.values(),
+                            fine.bits,
+                            meter,
+                        )?)
+                    }
+                    None => self.power_of(&term.base, n, fine),
+                };
                 let touching = enclosed(rational::integer(1) - base);
                 one.subtract(&power, fine).divide(&touching, fine)?
             };

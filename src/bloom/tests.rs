@@ -415,5 +415,16 @@ fn keys_that_share_a_hash_count_once() {
             &expected,
             &filter,
         );
+
+        let (mut chances, mut hits) = (vec![rational::integer(1)], rational::integer(0));
+        for _ in 0..n {
+            for (different, (chance, rate)) in chances.iter().zip(&rates).enumerate() {
+                let shared = rational::ratio(different, 1u64 << bits);
+                hits += chance * (rate - rate * &shared + shared);
+            }
+            chances = after_a_draw(&chances, 1 << bits);
+        }
+        let found = form.hits_while_filling(n, Some(hash), Effort::QUICK, &meter()).unwrap();
+        assert_encloses(&found, &hits, &filter);
     }
 }

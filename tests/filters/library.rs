@@ -85,3 +85,13 @@ fn only_the_bits_that_positions_reach_count() {
     assert_eq!(json["own_rate"]["fraction"], "1/64");
     run(&format!("rate {flags} --bits-set 5e9")).is(2, &["cannot be set"]);
 }
+
+/// Python's sum, as for the rate, gives 38659372 hits.
+#[test]
+fn the_hits_while_it_fills_include_the_repeats_of_a_narrow_hash() {
+    let command = "diagnose --library leveldb -n 4e8 -m '4 bits/key' --while-filling";
+    let json = run(&format!("{command} --hits 38659372 --json")).json(0);
+    assert_eq!(number(&json["mean_hits"]["decimal"]), 3.86594e7);
+    let refusal = run("diagnose --library guava -n 1M -p 1% --while-filling");
+    assert!(!refusal.is(2, &["exact rate", "--queries"]).stderr.contains("simulate"));
+}

@@ -8,7 +8,8 @@ use crate::base::{Error, Meter, Result};
 use crate::bloom::closed_form::ClosedForm;
 use crate::bloom::fill::Fill;
 use crate::bloom::filter::Filter;
-use crate::number::{Effort, Rounding};
+use crate::bloom::formula::NarrowHash;
+use crate::bloom::rate::Answer;
 
 /// Under so many keys, an estimate that is out by one moves the rate too far to ignore.
 const FEW_KEYS: u64 = 200;
@@ -99,6 +100,8 @@ pub(crate) struct Advice {
 pub(crate) struct Diagnosis {
     pub(crate) hits: Option<(Finding, Advice)>,
     pub(crate) bits_set: Option<Finding>,
+    /// The mean of the hits, where the keys are queried while it fills.
+    pub(crate) mean_while_filling: Option<Answer>,
     /// `None` if nothing was counted.
     pub(crate) consistent: Option<bool>,
     pub(crate) leads: Leads,
@@ -138,12 +141,17 @@ impl Case {
             bits_set = Some(Finding::of(&trial, Some(seen), tail));
         }
         let wrong_fill = bits_set.is_some_and(|finding| finding.fails());
-        let mut hits = None;
+        let (mut hits, mut mean_while_filling) = (None, None);
         if let Some(queries) = queries {
             let spread =
                 self.spread(sound.filter(|_| keys_are_stated && !wrong_fill), tail, meter)?;
-            let spread = match self.departure {
-                Departure::Uneven(rate) if self.bits_set.is_none() && !self.is_while_filling() => {
+            let spread = match (stated.zip(sound), self.departure) {
+                (Some(((filter, hash), sound)), _) if self.is_while_filling() => {
+                    let mean = mean_while_filling.insert(hits_while_filling(&filter, hash, meter)?);
+                    let on_the_way = mean.value.approximate() / queries as f64;
+                    while_filling(&spread, sound.mean_rate(), on_the_way)
+                }
+                (_, Departure::Uneven(rate)) if self.bits_set.is_none() => {
                     let scale = rate / spread.high.mean().max(f64::MIN_POSITIVE);
                     spread.map(|rate| (rate * scale).min(1.0))
                 }
@@ -168,7 +176,7 @@ impl Case {
             (_, Some(((filter, hash), sound))) => inquiry.of_filter(&filter, hash, &sound)?,
             _ => Leads::default(),
         };
-        Ok(Diagnosis { hits, bits_set, consistent, leads })
+        Ok(Diagnosis { hits, bits_set, mean_while_filling, consistent, leads })
     }
 
     fn sound(&self, filter: Filter, hash_bits: Option<u64>, meter: &Meter) -> Result<Candidate> {
@@ -205,6 +213,13 @@ impl Case {
             (_, Expectation::Filter { filter, .. })
                 if self.bits_set.is_none() && filter.n() > 0 =>
             {
+                if !filter.model().has_terms() {
+                    let model = filter.design();
+                    return Err(Error::input(format!(
+                        "--while-filling needs a model with an exact rate, and {model} has none"
+                    ))
+                    .with_hint("give --queries to judge the filled filter, or give -m, -n and -k, which take independent positions as an approximation"));
+                }
                 filter.n()
             }
             _ => {
@@ -256,12 +271,7 @@ impl Case {
             Expectation::Array { shape } => (shape, None),
         };
         if let Some(sound) = as_stated {
-            let spread = sound.rate_spread(self.bits_set, tail, meter)?;
-            return if self.is_while_filling() {
-                while_filling(shape, &spread, meter)
-            } else {
-                Ok(spread)
-            };
+            return sound.rate_spread(self.bits_set, tail, meter);
         }
         let keys = fill_of(shape, self.bits_set.unwrap_or(0))?.keys_or_more();
         if keys >= FEW_KEYS {
@@ -294,15 +304,15 @@ fn fill_of(shape: &Filter, bits_set: u64) -> Result<Fill> {
     Fill::new(shape.design(), shape.m(), shape.k(), bits_set)
 }
 
+fn hits_while_filling(filter: &Filter, hash_bits: Option<u64>, meter: &Meter) -> Result<Answer> {
+    let (form, hash) =
+        (ClosedForm::of(filter, meter)?, hash_bits.map(NarrowHash::new).transpose()?);
+    Answer::settled(6, |effort| form.hits_while_filling(filter.n(), hash, effort, meter))
+}
+
 /// The mean rate on the way is taken to vary like the last one. That is on the wide side, and so
 /// is a binomial count: rates that differ from key to key give a narrower one.
-fn while_filling(filter: &Filter, when_full: &Spread, meter: &Meter) -> Result<Spread> {
-    let form = ClosedForm::of(filter, meter)?;
-    let hits = Effort::QUICK.settle(|effort| {
-        let hits = form.hits_while_filling(filter.n(), effort, meter)?;
-        hits.round(Rounding::Digits(6)).map(|_| hits.approximate())
-    })?;
-    let last = form.rate(filter.n(), Effort::QUICK, meter)?.approximate().max(f64::MIN_POSITIVE);
-    let spread = when_full.map(|rate| (rate / last * hits / filter.n() as f64).min(1.0));
-    Ok(Spread { basis: spread.basis.max(Basis::Widened), ..spread })
+fn while_filling(when_full: &Spread, last: f64, on_the_way: f64) -> Spread {
+    let spread = when_full.map(|rate| (rate / last.max(f64::MIN_POSITIVE) * on_the_way).min(1.0));
+    Spread { basis: spread.basis.max(Basis::Widened), ..spread }
 }

@@ -9,7 +9,6 @@ use super::wording::{self, read, read_optional, rough};
 use super::{arguments, rate};
 use crate::base::text::{counted, grouped};
 use crate::base::{Error, Meter, Result};
-use crate::bloom::ClosedForm;
 use crate::bloom::diagnose::{
     Advice, Basis, Case, Cause, Departure, Diagnosis, Expectation, Explanation, Finding, Queries,
     Side,
@@ -54,18 +53,15 @@ pub(super) fn run(
     reply.json["confidence"] = json!(percent);
     if let Expectation::Filter { filter, .. } | Expectation::Array { shape: filter } =
         &case.expectation
+        && let Some(bits_set) = case.bits_set
     {
-        if let Some(bits_set) = case.bits_set {
-            rate::add_fill(&mut reply, filter, bits_set, 6, false, meter)?;
-        }
-        if arguments.while_filling {
-            let form = ClosedForm::of(filter, meter)?;
-            let mean =
-                Answer::settled(6, |effort| form.hits_while_filling(filter.n(), effort, meter))?;
-            let Answer { printed, status, .. } = mean;
-            reply.field("mean", format!("{} hits while it fills ({status})", printed.decimal));
-            reply.json["mean_hits"] = json!(printed);
-        }
+        rate::add_fill(&mut reply, filter, bits_set, 6, false, meter)?;
+    }
+    if let Some(Answer { printed, status, .. }) = &diagnosis.mean_while_filling {
+        let is_uneven = matches!(case.departure, Departure::Uneven(_));
+        let proviso = if is_uneven { ", were all bits equally likely" } else { "" };
+        reply.field("mean", format!("{} hits while it fills ({status}{proviso})", printed.decimal));
+        reply.json["mean_hits"] = json!(printed);
     }
     add_ranges(&mut reply, &case, &diagnosis, &percent);
     if let Some((_, advice)) = &diagnosis.hits {
