@@ -56,7 +56,7 @@ pub(crate) struct Rate {
     pub(crate) status: Status,
     /// Where the basis is `Between`, the lower end.
     pub(crate) exact: Printed,
-    /// The ends, where the rate is simulated or bracketed.
+    /// The ends, rounded outward, where the rate is simulated or bracketed.
     pub(crate) low: Option<Printed>,
     pub(crate) high: Option<Printed>,
     /// The status and the basis, as a sentence.
@@ -116,6 +116,15 @@ fn caveats(library: &Library, delivered: &Delivered) -> impl Iterator<Item = Str
 }
 
 impl Rate {
+    /// `None` unless the rate is only bracketed.
+    pub(crate) fn bracket(&self) -> Option<String> {
+        let low = &self.exact.decimal;
+        (self.basis == Basis::Between).then(|| match &self.high {
+            Some(high) => format!("{low} to {}", high.decimal),
+            None => format!("at least {low}"),
+        })
+    }
+
     fn of(delivered: &Delivered, digits: u32, meter: &Meter) -> Result<Self> {
         let (basis, design) = (delivered.basis(), delivered.design());
         let is_rough = basis >= Basis::Simulated;
@@ -125,15 +134,24 @@ impl Rate {
             _ => None,
         });
         let simulated = simulated.reduce(|a, b| (a.0 + b.0, a.1 + b.1));
-        let print = |value: &Real| {
-            let printed = Printed::of(value, digits, false)?;
+        let print = |rounded: fn(&Real, u32, bool) -> Result<Printed>, value: &Real| {
+            let printed = rounded(value, digits, false)?;
             Ok(if is_rough { Printed { fraction: None, ..printed } } else { printed })
         };
-        Effort::for_digits(digits).settle(|effort| {
+        // The spare digits tell on which side of its decimal an end lies.
+        Effort::for_digits(if is_rough { digits + 8 } else { digits }).settle(|effort| {
             let rate = delivered.rate(effort, meter)?;
             let status = if simulated.is_some() { Status::Measured } else { rate.status() };
-            let low = is_rough.then(|| print(&delivered.low(effort, meter)?)).transpose()?;
-            let high = delivered.high(effort, meter)?.filter(|_| is_rough);
+            let (mut low, mut high) = (None, None);
+            if is_rough {
+                low = Some(print(Printed::lower_bound, &delivered.low(effort, meter)?)?);
+                let end = delivered.high(effort, meter)?;
+                high = end.map(|end| print(Printed::upper_bound, &end)).transpose()?;
+            }
+            let exact = match &low {
+                Some(low) if basis == Basis::Between => low.clone(),
+                _ => print(Printed::of, &rate)?,
+            };
             let known_as = match (basis, simulated) {
                 (Basis::Between, _) if high.is_none() => {
                     "only a lower end, the rate of the independent model. Double hashing may be far \
@@ -161,9 +179,7 @@ impl Rate {
                 block: design.block().map(|block| block.to_string()),
                 basis,
                 status,
-                exact: print(&rate)?,
-                low,
-                high: high.as_ref().map(print).transpose()?,
+exact, low, high,
                 known_as,
             })
         })

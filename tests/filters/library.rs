@@ -95,3 +95,14 @@ fn the_hits_while_it_fills_include_the_repeats_of_a_narrow_hash() {
     let refusal = run("diagnose --library guava -n 1M -p 1% --while-filling");
     assert!(!refusal.is(2, &["exact rate", "--queries"]).stderr.contains("simulate"));
 }
+
+/// The asymptotic formula gives 1.72e-10 for the lower end.
+#[test]
+fn the_ends_of_a_bracket_are_rounded_outward() {
+    let command = "rate --library guava -n 100K -p 1e-9 --keys 92K --digits 1";
+    run(command).is(0, &["at least 1e-10"]);
+    let json = run(&format!("{command} --json")).json(0);
+    assert_eq!([&json["exact"]["decimal"], &json["low"]["decimal"]], ["1e-10"; 2]);
+    // Guava's own filters give about 5.4e-4.
+    run("rate --library guava -n 50 -p 1e-4 --digits 1").is(0, &["0.0005 to 0.0006"]);
+}

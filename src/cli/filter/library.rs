@@ -57,25 +57,19 @@ impl Chosen {
             let (bits, keys) = (wording::bits(built.m()), counted(built.keys(), "key"));
             reply.field("chain", format!("{stages}, in all {bits}, n = {keys}"));
             for (index, stage) in report.stages.iter().flatten().enumerate() {
-                let (m, n, rate) =
-                    (grouped(&stage.m), grouped(&stage.n), &stage.rate.exact.decimal);
+                let (m, n) = (grouped(&stage.m), grouped(&stage.n));
+                let rate = stage.rate.bracket().unwrap_or_else(|| stage.rate.exact.decimal.clone());
                 let label = format!("stage {}", index + 1);
                 reply.field(&label, format!("m = {m}, n = {n}, k = {}: {rate}", stage.k));
             }
         }
         reply.field("model", built.library.design()?.to_string());
-        match (rate.basis, &rate.low, &rate.high) {
-            (Basis::Between, _, None) => {
-                reply.field("rate", format!("at least {}", rate.exact.decimal))
-            }
-            (Basis::Between, _, Some(high)) => {
-                reply.field("rate", format!("{} to {}", rate.exact.decimal, high.decimal));
-            }
-            (_, low, high) => {
-                reply.rate("rate", &rate.exact, at);
-                if let Some((low, high)) = low.as_ref().zip(high.as_ref()) {
-                    reply.field("interval", format!("{} to {}", low.decimal, high.decimal));
-                }
+        if let Some(bracket) = rate.bracket() {
+            reply.field("rate", bracket);
+        } else {
+            reply.rate("rate", &rate.exact, at);
+            if let Some((low, high)) = rate.low.as_ref().zip(rate.high.as_ref()) {
+                reply.field("interval", format!("{} to {}", low.decimal, high.decimal));
             }
         }
         reply.field("known as", &rate.known_as);
