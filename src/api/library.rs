@@ -93,7 +93,9 @@ impl LibraryFilter {
         self.report.approximate
     }
 
-    /// Whether the rate asked for is met. `None` if none was, or if it is too near to tell.
+    /// Whether the rate asked for is met. `None` if none was, or if what is known of the rate does
+    /// not settle it: the target is too near, lies within a range, or is above a rate that has only
+    /// a lower end.
     pub fn meets(&self) -> Option<bool> {
         self.report.meets
     }

@@ -29,7 +29,7 @@ pub(crate) struct Report {
     pub(crate) rate: Rate,
     pub(crate) hash_bits: Option<u64>,
     pub(crate) target: Option<Printed>,
-    /// `None` with no target, or with one that is too near to tell.
+    /// `None` with no target, or where what is known of the rate does not settle it.
     pub(crate) meets: Option<bool>,
     /// Whether the model departs from the library. The notes say how.
     pub(crate) approximate: bool,

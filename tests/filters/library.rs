@@ -100,7 +100,7 @@ fn the_hits_while_it_fills_include_the_repeats_of_a_narrow_hash() {
 #[test]
 fn the_ends_of_a_bracket_are_rounded_outward() {
     let command = "rate --library guava -n 100K -p 1e-9 --keys 92K --digits 1";
-    run(command).is(0, &["at least 1e-10"]);
+    run(command).is(0, &["at least 1e-10", "no known upper end"]);
     let json = run(&format!("{command} --json")).json(0);
     assert_eq!([&json["exact"]["decimal"], &json["low"]["decimal"]], ["1e-10"; 2]);
     // Guava's own filters give about 5.4e-4.

@@ -77,7 +77,9 @@ impl Chosen {
             let verdict = match report.meets {
                 Some(true) => "met",
                 Some(false) => "missed",
-                None => "too near to tell",
+                None if rate.basis != Basis::Between => "too near to tell",
+                None if rate.high.is_none() => "not known, since the rate has no known upper end",
+                None => "not known, since the range does not settle it",
             };
             reply.field("target", verdict);
         }
