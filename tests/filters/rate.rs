@@ -216,3 +216,10 @@ fn impossible_or_unaffordable_requests_exit_2_with_the_cause() {
         run(&format!("rate {flags}")).is(2, &[cause]);
     }
 }
+
+#[test]
+fn a_chain_says_which_stages_were_enumerated() {
+    let tiny = run("rate -m 31 -n 1 -k 31 --model double --stages 1");
+    assert!(!tiny.is(0, &["1 stage enumerated"]).stdout.contains("closed form"));
+    run("rate -m 31 -n 1 -k 3 --model double --stages 2").is(0, &["not enumerated"]);
+}

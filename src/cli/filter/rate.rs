@@ -204,7 +204,7 @@ impl Asking<'_> {
         reply.field("model", first.design().to_string());
         reply.rate("rate", &exact, at);
         reply.fraction(&exact);
-        reply.field("known as", wording::known_by_closed_form(status));
+        reply.field("known as", wording::chain_known_as(status, &solved));
         let mut each = Vec::new();
         for ((stage, solved), number) in stages.iter().zip(&solved).zip(1..) {
             let Answer { printed, status, .. } = solved.answer(digits, meter)?;

@@ -122,6 +122,19 @@ pub(super) fn known_as(status: Status, solved: &Solved) -> String {
     }
 }
 
+pub(super) fn chain_known_as(status: Status, stages: &[Solved]) -> String {
+    let enumerated = stages.iter().filter(|stage| stage.configurations().is_some()).count();
+    if enumerated == 0 {
+        return known_by_closed_form(status).to_owned();
+    }
+    let how = match status {
+        Status::Certified => "outward rounding, so every printed digit is right",
+        _ => "an exact fraction",
+    };
+    let rest = if enumerated < stages.len() { ", and the rest from the closed form" } else { "" };
+    format!("{status}: {how}, with {} enumerated{rest}", counted(enumerated, "stage"))
+}
+
 pub(super) fn known_by_closed_form(status: Status) -> &'static str {
     match status {
         Status::Certified => {
