@@ -220,6 +220,9 @@ impl Size {
     }
 
     /// True only where it was shown that no smaller filter meets the target.
+    ///
+    /// In the split-block model k is kept at 8, so this compares only filters with that k. A
+    /// smaller one with another k may meet the target.
     pub fn is_optimal(&self) -> bool {
         self.0.doubt.is_none()
     }
