@@ -12,6 +12,7 @@ use crate::number::fixed::Places;
 use crate::number::{Effort, Enclosure, Real, big, rational};
 
 /// The rate of one layout, for any number of keys.
+#[derive(Debug)]
 pub(crate) struct ClosedForm {
     sum: PowerSum,
     /// One key sets every bit, which no enclosure could prove.

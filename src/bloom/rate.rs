@@ -1,6 +1,7 @@
 //! One filter's rate by a chosen method, ready to be read to any precision.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use num_rational::BigRational;
 
@@ -18,7 +19,7 @@ const TERMS_ARE_QUICK: f64 = 1e9;
 
 enum Known {
     Fraction(Outcome),
-    Terms(ClosedForm),
+    Terms(Rc<ClosedForm>),
 }
 
 pub(crate) struct Solved {
@@ -65,7 +66,9 @@ impl Solved {
         }
         let methods = method::completed(&[method]);
         let known = match method {
-            Method::ClosedForm if !as_fraction => Known::Terms(ClosedForm::of(filter, meter)?),
+            Method::ClosedForm if !as_fraction => {
+                Known::Terms(Rc::new(ClosedForm::of(filter, meter)?))
+            }
             _ => Known::Fraction(method::cross_check(filter, &methods, method::run, meter)?),
         };
         Ok(Self { n: filter.n(), known, methods })
@@ -97,6 +100,11 @@ impl Solved {
                 hash.map_or_else(|| Ok(rate.clone()), |hash| hash.at_most(self.n, &rate, effort));
             most?.is(Ordering::is_le, &Real::Exact(target.clone()), effort)
         })
+    }
+
+    /// The closed form, if the rate is read from it. It serves for any number of keys.
+    pub(crate) fn form(&self) -> Option<Rc<ClosedForm>> {
+        if let Known::Terms(form) = &self.known { Some(Rc::clone(form)) } else { None }
     }
 
     fn is_verified(&self) -> bool {

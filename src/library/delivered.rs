@@ -158,6 +158,16 @@ impl Delivered {
         self.stages[0].interval.as_ref().filter(|_| is_alone)
     }
 
+    /// The closed form, where it is that of the library's one filter and not of a stand-in.
+    pub(crate) fn form(&self) -> Option<Rc<ClosedForm>> {
+        match &self.stages[..] {
+            [StageRate { route: Route::ClosedForm(_), rate: Known::Terms(form, _), .. }] => {
+                Some(Rc::clone(form))
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn routes(&self) -> impl Iterator<Item = &Route> {
         self.stages.iter().map(|stage| &stage.route)
     }

@@ -1,5 +1,7 @@
 //! A filter as it may really be, and the counts that it would give.
 
+use std::rc::Rc;
+
 use super::blocks::Statistic;
 use super::spread::Spread;
 use super::stepped;
@@ -82,32 +84,43 @@ impl Sharing {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) struct Candidate {
     /// It holds only the keys whose hashes differ.
     pub(super) array: Filter,
     sharing: Option<Sharing>,
     /// The array's mean rate lies between these. They are equal if the model has an exact rate.
     rates: [f64; 2],
+    /// That of its shape, if one has been built.
+    pub(super) form: Option<Rc<ClosedForm>>,
 }
 
 /// The rate of one shape for any number of keys: a closed form, and what the model adds to it.
 pub(super) struct Curve {
-    form: ClosedForm,
+    form: Rc<ClosedForm>,
     excess: [f64; 2],
 }
 
 impl Candidate {
-    pub(super) fn new(filter: Filter, hash_bits: Option<u64>, meter: &Meter) -> Result<Self> {
+    pub(super) fn new(
+        filter: Filter,
+        hash_bits: Option<u64>,
+        mut form: Option<Rc<ClosedForm>>,
+        meter: &Meter,
+    ) -> Result<Self> {
         let sharing = hash_bits.and_then(|bits| Sharing::new(bits, filter.n()));
         let array = filter.holding(sharing.map_or(filter.n(), Sharing::different_hashes));
+        let effort = Effort::QUICK.without_fractions();
         let rate_in = |design: Design| -> Result<f64> {
             let filter = design.filter(array.m(), array.n(), array.k())?;
-            let effort = Effort::QUICK.without_fractions();
             Ok(Solved::by_closed_form(&filter, meter)?.at(effort, meter)?.approximate())
         };
-        let rates = if filter.model().has_terms() {
-            [rate_in(filter.design())?; 2]
+        let rates = if let Some(form) = &form {
+            [form.rate(array.n(), effort, meter)?.approximate(); 2]
+        } else if filter.model().has_terms() {
+            let solved = Solved::by_closed_form(&array, meter)?;
+            form = solved.form();
+            [solved.at(effort, meter)?.approximate(); 2]
         } else {
             // A model that is only simulated has some of the coincidences of plain double hashing.
             let (usual, double) = (rate_in(Design::default())?, Design::new("double", None)?);
@@ -116,7 +129,11 @@ impl Candidate {
                 if is_quick { rate_in(double)? } else { usual + stepped::most_excess(&array) };
             [rate_in(Design::new("distinct-query", None)?).unwrap_or(0.0), most.clamp(usual, 1.0)]
         };
-        Ok(Self { array, sharing, rates })
+        Ok(Self { array, sharing, rates, form })
+    }
+
+    pub(super) fn closed_form(&self, meter: &Meter) -> Result<Rc<ClosedForm>> {
+        self.form.clone().map_or_else(|| ClosedForm::of(&self.array, meter).map(Rc::new), Ok)
     }
 
     /// A measured interval of the rate narrows what is known of a model that has no exact one.
@@ -142,18 +159,18 @@ impl Candidate {
         let rate =
             curve.form.rate(array.n(), Effort::QUICK.without_fractions(), meter)?.approximate();
         let rates = curve.excess.map(|excess| (rate + excess).clamp(0.0, 1.0));
-        Ok(Self { array, sharing, rates })
+        Ok(Self { array, sharing, rates, form: self.form.clone() })
     }
 
     /// Where the model has no closed form to afford, the independent one stands in.
     pub(super) fn curve(&self, meter: &Meter) -> Result<Curve> {
         let array = &self.array;
-        if let Ok(form) = ClosedForm::of(array, meter) {
+        if let Ok(form) = self.closed_form(meter) {
             return Ok(Curve { form, excess: [0.0; 2] });
         }
         let form = ClosedForm::of(&Design::default().filter(array.m(), 0, array.k())?, meter)?;
         let usual = form.rate(array.n(), Effort::QUICK.without_fractions(), meter)?.approximate();
-        Ok(Curve { form, excess: self.rates.map(|rate| (rate - usual).max(0.0)) })
+        Ok(Curve { form: Rc::new(form), excess: self.rates.map(|rate| (rate - usual).max(0.0)) })
     }
 
     /// The middle of what is known of it.
@@ -189,8 +206,12 @@ impl Candidate {
         if is_quick && let Some(variance) = closed_form::variance(array, effort, meter)? {
             return Ok(variance.approximate());
         }
-        let usual =
-            Self::new(Design::default().filter(array.m(), array.n(), array.k())?, None, meter)?;
+        let usual = Self::new(
+            Design::default().filter(array.m(), array.n(), array.k())?,
+            None,
+            None,
+            meter,
+        )?;
         let excess = (self.rates[1] - usual.rates[1]).max(0.0);
         Ok(usual.rough_variance(meter)? + excess * excess / array.n().max(1) as f64)
     }

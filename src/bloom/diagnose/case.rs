@@ -1,5 +1,7 @@
 //! What was expected of a filter, what was counted, and the verdict.
 
+use std::rc::Rc;
+
 use super::candidate::Candidate;
 use super::explain::{Inquiry, Leads};
 use super::spread::{Basis, Spread};
@@ -125,6 +127,15 @@ impl Finding {
 
 impl Case {
     pub(crate) fn diagnose(&self, meter: &Meter) -> Result<Diagnosis> {
+        self.diagnose_with(None, meter)
+    }
+
+    /// `form` is that of the one filter, if the caller has built it already.
+    pub(crate) fn diagnose_with(
+        &self,
+        form: Option<Rc<ClosedForm>>,
+        meter: &Meter,
+    ) -> Result<Diagnosis> {
         let (queries, stated) = (self.checked_queries()?, self.filter()?);
         meter.charge("the ranges", PRICE_OF_RANGES)?;
         let keys_are_stated = !matches!(self.expectation, Expectation::Array { .. });
@@ -133,7 +144,9 @@ impl Case {
         let counts = if judged_bits.is_some() && queries.is_some() { 2.0 } else { 1.0 };
         let tail = (1.0 - self.confidence) / (2.0 * counts);
 
-        let sound = stated.map(|(filter, hash)| self.sound(filter, hash, meter)).transpose()?;
+        let sound =
+            stated.map(|(filter, hash)| self.sound(filter, hash, form, meter)).transpose()?;
+        let sound = sound.as_ref();
         let mut bits_set = None;
         if let Some((sound, seen)) = sound.zip(judged_bits) {
             let trial =
@@ -143,11 +156,18 @@ impl Case {
         let wrong_fill = bits_set.is_some_and(|finding| finding.fails());
         let (mut hits, mut mean_while_filling) = (None, None);
         if let Some(queries) = queries {
-            let spread =
-                self.spread(sound.filter(|_| keys_are_stated && !wrong_fill), tail, meter)?;
+            let spread = match sound.filter(|_| keys_are_stated && !wrong_fill) {
+                Some(as_stated) => as_stated.rate_spread(self.bits_set, tail, meter)?,
+                None => self.spread(sound.and_then(|sound| sound.form.as_ref()), tail, meter)?,
+            };
             let spread = match (stated.zip(sound), self.departure) {
-                (Some(((filter, hash), sound)), _) if self.is_while_filling() => {
-                    let mean = mean_while_filling.insert(hits_while_filling(&filter, hash, meter)?);
+                (Some(((_, hash), sound)), _) if self.is_while_filling() => {
+                    let (form, hash) =
+                        (sound.closed_form(meter)?, hash.map(NarrowHash::new).transpose()?);
+                    let mean = Answer::settled(6, |effort| {
+                        form.hits_while_filling(queries, hash, effort, meter)
+                    })?;
+                    let mean = mean_while_filling.insert(mean);
                     let on_the_way = mean.value.approximate() / queries as f64;
                     while_filling(&spread, sound.mean_rate(), on_the_way)
                 }
@@ -173,14 +193,20 @@ impl Case {
             (Expectation::Promise { rate, keys: Some(keys) }, _) => {
                 inquiry.of_promise(*rate, *keys)?
             }
-            (_, Some(((filter, hash), sound))) => inquiry.of_filter(&filter, hash, &sound)?,
+            (_, Some(((filter, hash), sound))) => inquiry.of_filter(&filter, hash, sound)?,
             _ => Leads::default(),
         };
         Ok(Diagnosis { hits, bits_set, mean_while_filling, consistent, leads })
     }
 
-    fn sound(&self, filter: Filter, hash_bits: Option<u64>, meter: &Meter) -> Result<Candidate> {
-        let sound = Candidate::new(filter, hash_bits, meter)?;
+    fn sound(
+        &self,
+        filter: Filter,
+        hash_bits: Option<u64>,
+        form: Option<Rc<ClosedForm>>,
+        meter: &Meter,
+    ) -> Result<Candidate> {
+        let sound = Candidate::new(filter, hash_bits, form, meter)?;
         match self.departure {
             Departure::Measured(interval) => Ok(sound.measured(interval)),
             Departure::Uneven(rate)
@@ -254,10 +280,15 @@ impl Case {
         })
     }
 
-    /// The spread of the rate. Unless the filter is `as_stated`, it goes by the set bits.
-    fn spread(&self, as_stated: Option<Candidate>, tail: f64, meter: &Meter) -> Result<Spread> {
+    /// The spread of the rate, other than for one filter as it is stated. That of an array, which
+    /// may have its closed `form` already, goes by the set bits.
+    fn spread(&self, form: Option<&Rc<ClosedForm>>, tail: f64, meter: &Meter) -> Result<Spread> {
         let of = |filter, hash| {
-            Candidate::new(filter, hash, meter)?.rate_spread(self.bits_set, tail, meter)
+            Candidate::new(filter, hash, form.cloned(), meter)?.rate_spread(
+                self.bits_set,
+                tail,
+                meter,
+            )
         };
         let (shape, hash) = match &self.expectation {
             Expectation::Promise { rate, .. } => return Ok(Spread::certain(*rate)),
@@ -270,9 +301,6 @@ impl Case {
             Expectation::Filter { filter, hash_bits } => (filter, *hash_bits),
             Expectation::Array { shape } => (shape, None),
         };
-        if let Some(sound) = as_stated {
-            return sound.rate_spread(self.bits_set, tail, meter);
-        }
         let keys = fill_of(shape, self.bits_set.unwrap_or(0))?.keys_or_more();
         if keys >= FEW_KEYS {
             return of(shape.holding(keys), hash);
@@ -302,12 +330,6 @@ impl Case {
 
 fn fill_of(shape: &Filter, bits_set: u64) -> Result<Fill> {
     Fill::new(shape.design(), shape.m(), shape.k(), bits_set)
-}
-
-fn hits_while_filling(filter: &Filter, hash_bits: Option<u64>, meter: &Meter) -> Result<Answer> {
-    let (form, hash) =
-        (ClosedForm::of(filter, meter)?, hash_bits.map(NarrowHash::new).transpose()?);
-    Answer::settled(6, |effort| form.hits_while_filling(filter.n(), hash, effort, meter))
 }
 
 /// The mean rate on the way is taken to vary like the last one. That is on the wide side, and so

@@ -102,7 +102,7 @@ impl Inquiry<'_> {
         };
         for (cause, other) in other_shapes(filter) {
             if let Some(other) = self.as_filled(other) {
-                consider(cause, Candidate::new(other, hash_bits, self.meter))?;
+                consider(cause, Candidate::new(other, hash_bits, None, self.meter))?;
             }
         }
         let curve = sound.curve(self.meter)?;

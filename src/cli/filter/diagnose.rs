@@ -1,5 +1,7 @@
 //! `bloomproof diagnose`.
 
+use std::rc::Rc;
+
 use serde_json::json;
 
 use super::given::Given;
@@ -9,6 +11,7 @@ use super::wording::{self, read, read_optional, rough};
 use super::{arguments, rate};
 use crate::base::text::{counted, grouped};
 use crate::base::{Error, Meter, Result};
+use crate::bloom::ClosedForm;
 use crate::bloom::diagnose::{
     Advice, Basis, Case, Cause, Departure, Diagnosis, Expectation, Explanation, Finding, Queries,
     Side,
@@ -37,7 +40,8 @@ pub(super) fn run(
     }
     let percent =
         format!("{}%", Decimal::of(&(&level * rational::integer(100)), Rounding::Digits(8)));
-    let (expectation, departure, mut reply) = expected(&arguments.shape, &given, meter)?;
+    let Expected { expectation, departure, form, mut reply } =
+        expected(&arguments.shape, &given, meter)?;
     let case = Case {
         expectation,
         departure,
@@ -48,7 +52,7 @@ pub(super) fn run(
         bits_set: given.bits_set,
         confidence: Real::Exact(level).approximate(),
     };
-    let diagnosis = case.diagnose(meter)?;
+    let diagnosis = case.diagnose_with(form, meter)?;
 
     reply.json["confidence"] = json!(percent);
     if let Expectation::Filter { filter, .. } | Expectation::Array { shape: filter } =
@@ -75,15 +79,26 @@ pub(super) fn run(
 }
 
 /// What the filter should be, and the start of the reply, which says so.
-fn expected(
-    shape: &arguments::Shape,
-    given: &Given,
-    meter: &Meter,
-) -> Result<(Expectation, Departure, Reply)> {
+struct Expected {
+    expectation: Expectation,
+    departure: Departure,
+    /// That of the one filter, if the reply needed it.
+    form: Option<Rc<ClosedForm>>,
+    reply: Reply,
+}
+
+impl Expected {
+    fn plain(expectation: Expectation, reply: Reply) -> Self {
+        Self { expectation, departure: Departure::None, form: None, reply }
+    }
+}
+
+fn expected(shape: &arguments::Shape, given: &Given, meter: &Meter) -> Result<Expected> {
     if let Some(name) = &shape.library {
         let chosen = Chosen::of(name, &shape.p, given, meter)?;
         let (expectation, departure) = chosen.delivered.expectation(&chosen.built, meter)?;
-        return Ok((expectation, departure, chosen.reply(DEFAULT_DIGITS, meter)?));
+        let (form, reply) = (chosen.delivered.form(), chosen.reply(DEFAULT_DIGITS, meter)?);
+        return Ok(Expected { expectation, departure, form, reply });
     }
     if let Some(promise) = read_optional("-p", &shape.p, quantity::target)?.map(Real::Exact) {
         if given.size.is_some() || given.k.is_some() || given.design != Default::default() {
@@ -96,13 +111,12 @@ fn expected(
         let mut reply = Reply::new(json!({ "n": keys, "target": printed, "exact": printed }));
         reply.rate("promised", &printed, |_| Ok(promise.clone()));
         let expectation = Expectation::Promise { rate: promise.approximate(), keys: given.n };
-        return Ok((expectation, Departure::None, reply));
+        return Ok(Expected::plain(expectation, reply));
     }
     let filter = given.filter()?;
     if given.n.is_none() {
-        return Ok((
+        return Ok(Expected::plain(
             Expectation::Array { shape: filter },
-            Departure::None,
             rate::of_shape(given, &filter),
         ));
     }
@@ -110,13 +124,15 @@ fn expected(
     reply.field("filter", wording::filter(&filter));
     reply.note(given.rounding(filter.m()));
     reply.field("model", filter.design().to_string());
+    let mut form = None;
     if filter.model().has_terms() {
-        let Answer { printed, status, .. } =
-            Solved::by_closed_form(&filter, meter)?.answer(DEFAULT_DIGITS, meter)?;
+        let solved = Solved::by_closed_form(&filter, meter)?;
+        let Answer { printed, status, .. } = solved.answer(DEFAULT_DIGITS, meter)?;
+        form = solved.form();
         reply.field("rate", format!("{} ({status})", printed.decimal));
         reply.json["exact"] = json!(printed);
     }
-    Ok((Expectation::Filter { filter, hash_bits: None }, Departure::None, reply))
+    Ok(Expected { form, ..Expected::plain(Expectation::Filter { filter, hash_bits: None }, reply) })
 }
 
 fn add_ranges(reply: &mut Reply, case: &Case, diagnosis: &Diagnosis, percent: &str) {
