@@ -38,7 +38,12 @@ impl Law {
 
     /// From values in any order, with weights in proportion to their chances.
     pub(super) fn of(points: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        let mut points: Vec<_> = points.into_iter().filter(|(_, weight)| *weight > 0.0).collect();
+        Self::of_list(points.into_iter().collect())
+    }
+
+    /// Not generic, so that the sort is compiled once.
+    fn of_list(mut points: Vec<(f64, f64)>) -> Self {
+        points.retain(|(_, weight)| *weight > 0.0);
         points.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         points.dedup_by(|next, kept| {
             let same = next.0 == kept.0;
