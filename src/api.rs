@@ -170,7 +170,7 @@ pub fn large_rate(bits_per_key: &str, k: u32, model: Model) -> Result<Rate, Erro
     let per_key = quantity::per_key(bits_per_key, DecimalMark::Unknown)?;
     let meter = Budget::default().meter();
     let limit = |effort| closed_form::limit(model.0, &per_key, k.into(), effort, &meter);
-    Ok(Rate { answer: Answer::settled(DEFAULT_DIGITS, limit)?, configurations: None })
+    Ok(Rate { answer: Answer::settled(DEFAULT_DIGITS, &limit)?, configurations: None })
 }
 
 /// One array of `m` bits, of which so many are set, with `k` independent positions for each key.

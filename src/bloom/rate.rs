@@ -37,7 +37,7 @@ pub(crate) struct Answer {
 }
 
 impl Answer {
-    pub(crate) fn settled(digits: u32, value: impl Fn(Effort) -> Result<Real>) -> Result<Self> {
+    pub(crate) fn settled(digits: u32, value: &dyn Fn(Effort) -> Result<Real>) -> Result<Self> {
         Printed::check_digits(digits)?;
         Effort::for_digits(digits).settle(|effort| {
             let value = value(effort)?;
@@ -83,7 +83,7 @@ impl Solved {
 
     /// The rate at the least effort that settles its digits.
     pub(crate) fn answer(&self, digits: u32, meter: &Meter) -> Result<Answer> {
-        let answer = Answer::settled(digits, |effort| self.at(effort, meter))?;
+        let answer = Answer::settled(digits, &|effort| self.at(effort, meter))?;
         Ok(if self.is_verified() { Answer { status: Status::Verified, ..answer } } else { answer })
     }
 

@@ -56,17 +56,21 @@ impl Effort {
     ) -> Result<T> {
         let mut effort = self;
         loop {
-            let outcome = attempt(effort);
-            // A true tie never settles by precision, so fractions get their turn early.
-            let harder = if effort.bits > self.bits && effort.fraction_bits < LONG_FRACTION {
-                effort.with_long_fractions()
-            } else {
-                Self { bits: (effort.bits * 4).min(limit).max(effort.bits), ..effort }
-            };
-            match outcome {
-                Err(error) if error.is_undecided() && harder != effort => effort = harder,
-                settled => return settled,
+            match (attempt(effort), effort.harder(self, limit)) {
+                (Err(error), Some(harder)) if error.is_undecided() => effort = harder,
+                (settled, _) => return settled,
             }
         }
+    }
+
+    /// The next rung of the ladder that starts at `first`, if there is one.
+    fn harder(self, first: Self, limit: u64) -> Option<Self> {
+        // A true tie never settles by precision, so fractions get their turn early.
+        let harder = if self.bits > first.bits && self.fraction_bits < LONG_FRACTION {
+            self.with_long_fractions()
+        } else {
+            Self { bits: (self.bits * 4).min(limit).max(self.bits), ..self }
+        };
+        (harder != self).then_some(harder)
     }
 }

@@ -164,7 +164,7 @@ impl Case {
                 (Some(((_, hash), sound)), _) if self.is_while_filling() => {
                     let (form, hash) =
                         (sound.closed_form(meter)?, hash.map(NarrowHash::new).transpose()?);
-                    let mean = Answer::settled(6, |effort| {
+                    let mean = Answer::settled(6, &|effort| {
                         form.hits_while_filling(queries, hash, effort, meter)
                     })?;
                     let mean = mean_while_filling.insert(mean);

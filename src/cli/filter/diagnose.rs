@@ -106,10 +106,10 @@ fn expected(shape: &arguments::Shape, given: &Given, meter: &Meter) -> Result<Ex
                 "-p stands in place of a shape: drop it, or drop -m, -k and --model",
             ));
         }
-        let printed = Answer::settled(DEFAULT_DIGITS, |_| Ok(promise.clone()))?.printed;
+        let printed = Answer::settled(DEFAULT_DIGITS, &|_| Ok(promise.clone()))?.printed;
         let keys = given.n.map(|keys| keys.to_string());
         let mut reply = Reply::new(json!({ "n": keys, "target": printed, "exact": printed }));
-        reply.rate("promised", &printed, |_| Ok(promise.clone()));
+        reply.rate("promised", &printed, &|_| Ok(promise.clone()));
         let expectation = Expectation::Promise { rate: promise.approximate(), keys: given.n };
         return Ok(Expected::plain(expectation, reply));
     }

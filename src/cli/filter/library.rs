@@ -42,7 +42,7 @@ impl Chosen {
         let report = Report::of(built, delivered, digits, meter)?;
         let (rate, at) = (&report.rate, |effort| delivered.rate(effort, meter));
         let mut reply = Reply::new(json!(report));
-        reply.json["one_in"] = json!(wording::one_in(at).filter(|_| rate.basis != Basis::Between));
+        reply.json["one_in"] = json!(wording::one_in(&at).filter(|_| rate.basis != Basis::Between));
         let checked = match report.checked {
             Checked::Run => "its sizing rule was checked by running it",
             Checked::Read => "its sizing rule was read in its source, and not run",
@@ -67,7 +67,7 @@ impl Chosen {
         if let Some(bracket) = rate.bracket() {
             reply.field("rate", bracket);
         } else {
-            reply.rate("rate", &rate.exact, at);
+            reply.rate("rate", &rate.exact, &at);
             if let Some((low, high)) = rate.low.as_ref().zip(rate.high.as_ref()) {
                 reply.field("interval", format!("{} to {}", low.decimal, high.decimal));
             }

@@ -123,7 +123,7 @@ impl Asking<'_> {
             "methods": solved.methods,
             "configurations": solved.configurations().map(|count| count.to_string()),
             "exact": exact,
-            "one_in": wording::one_in(at),
+            "one_in": wording::one_in(&at),
         });
         let mut reply = Reply::new(wording::filter_json(filter, more));
         reply.field("filter", wording::filter(filter));
@@ -132,7 +132,7 @@ impl Asking<'_> {
         if let Some(hash) = hash {
             HashBounds::of(hash, filter, &solved, digits, all_fractions, meter)?.add_to(&mut reply);
         }
-        reply.rate(if hash.is_some() { "wide hash" } else { "rate" }, &exact, at);
+        reply.rate(if hash.is_some() { "wide hash" } else { "rate" }, &exact, &at);
         reply.fraction(&exact);
         reply.field("known as", wording::known_as(status, &solved));
         let precise = Effort::for_digits(60);
@@ -154,7 +154,7 @@ impl Asking<'_> {
 
     fn of_large(&self, design: Design, per_key: &BigRational, k: u64) -> Result<Reply> {
         let at = |effort| closed_form::limit(design, per_key, k, effort, self.meter);
-        let Answer { printed, status, .. } = Answer::settled(self.digits, at)?;
+        let Answer { printed, status, .. } = Answer::settled(self.digits, &at)?;
         let per_key = Decimal::of(per_key, Rounding::Digits(80)).to_string();
         let mut reply = Reply::new(json!({
             "m": null,
@@ -165,14 +165,14 @@ impl Asking<'_> {
             "block": design.block().map(|block| block.to_string()),
             "status": status,
             "exact": printed,
-            "one_in": wording::one_in(at),
+            "one_in": wording::one_in(&at),
         }));
         reply.field(
             "filter",
             format!("{per_key} bits a key, k = {k}, in the limit of a large filter"),
         );
         reply.field("model", design.to_string());
-        reply.rate("rate", &printed, at);
+        reply.rate("rate", &printed, &at);
         reply.field("known as", wording::known_by_closed_form(status));
         Ok(reply)
     }
@@ -186,7 +186,7 @@ impl Asking<'_> {
             let effort = if arguments.fraction { effort.with_long_fractions() } else { effort };
             chain::rate(solved.iter().map(|stage| stage.at(effort, meter)), effort)
         };
-        let Answer { value, status, .. } = Answer::settled(digits, at)?;
+        let Answer { value, status, .. } = Answer::settled(digits, &at)?;
         let exact = Printed::of(&value, digits, arguments.fraction)?;
         let [m, n] = chain::totals(&stages);
         let more = json!({
@@ -194,7 +194,7 @@ impl Asking<'_> {
             "n": n.to_string(),
             "status": status,
             "exact": exact,
-            "one_in": wording::one_in(at),
+            "one_in": wording::one_in(&at),
         });
         let mut reply = Reply::new(wording::filter_json(&first, more));
         let (count, bits, keys) =
@@ -202,7 +202,7 @@ impl Asking<'_> {
         reply.field("chain", format!("{count} that hash independently, in all {bits} and {keys}"));
         reply.note(given.rounding(first.m()));
         reply.field("model", first.design().to_string());
-        reply.rate("rate", &exact, at);
+        reply.rate("rate", &exact, &at);
         reply.fraction(&exact);
         reply.field("known as", wording::chain_known_as(status, &solved));
         let mut each = Vec::new();
@@ -240,7 +240,7 @@ pub(super) fn add_fill(
 ) -> Result<()> {
     let fill = Fill::new(shape.design(), shape.m(), shape.k(), bits_set)?;
     let at = |effort| fill.own_rate(effort, meter);
-    let own_rate = Printed::of(&Answer::settled(digits, at)?.value, digits, any_fraction)?;
+    let own_rate = Printed::of(&Answer::settled(digits, &at)?.value, digits, any_fraction)?;
     reply.json["bits_set"] = json!(bits_set.to_string());
     reply.json["keys_estimate"] = json!(fill.keys_estimate().map(|keys| keys.to_string()));
     reply.json["own_rate"] = json!(own_rate);
@@ -250,7 +250,7 @@ pub(super) fn add_fill(
             format!("as for about {}", counted(keys, "distinct key"))
         });
     reply.field("array", format!("{} set: {keys}", counted(bits_set, "bit")));
-    reply.rate("own rate", &own_rate, at);
+    reply.rate("own rate", &own_rate, &at);
     reply.field(
         "",
         match fill.own_rate_kind() {

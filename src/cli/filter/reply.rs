@@ -31,7 +31,7 @@ impl Reply {
         &mut self,
         label: &str,
         printed: &Printed,
-        at: impl Fn(Effort) -> Result<Real>,
+        at: &dyn Fn(Effort) -> Result<Real>,
     ) {
         self.field(label, format!("{} ({})", printed.decimal, wording::in_other_words(at)));
     }

@@ -116,7 +116,7 @@ pub(super) fn run(arguments: &arguments::Size, meter: &Meter, terminal: &Termina
     let aim = target.clone().map(Real::Exact);
     let printed_target = aim.as_ref().map(|aim| Printed::of(aim, digits, false)).transpose()?;
     if let Some((aim, printed)) = aim.as_ref().zip(printed_target.as_ref()) {
-        let words = wording::in_other_words(|_| Ok(aim.clone()));
+        let words = wording::in_other_words(&|_| Ok(aim.clone()));
         given += &format!(", p = {} ({words})", printed.decimal);
     }
     let more = json!({
@@ -137,7 +137,7 @@ pub(super) fn run(arguments: &arguments::Size, meter: &Meter, terminal: &Termina
         HashBounds::of(hash, &filter, &solved, digits, false, meter)?.add_to(&mut reply);
     }
     let label = if hash.is_some() { "wide hash" } else { "rate" };
-    reply.rate(label, &exact, |effort| solved.at(effort, meter));
+    reply.rate(label, &exact, &|effort| solved.at(effort, meter));
     reply.field("known as", wording::known_as(status, &solved));
     let fixed_k = constraints.k.or(filter.model().customary_k());
     let among = fixed_k.map_or("with any k".to_owned(), |k| format!("with k = {k}"));

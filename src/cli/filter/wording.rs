@@ -84,7 +84,7 @@ pub(super) fn filter_json(filter: &Filter, more: Value) -> Value {
 }
 
 /// The N of "1 in N". `None` for a rate of zero.
-pub(super) fn one_in(rate: impl Fn(Effort) -> Result<Real>) -> Option<String> {
+pub(super) fn one_in(rate: &dyn Fn(Effort) -> Result<Real>) -> Option<String> {
     let odds = Effort::for_digits(16).settle(|effort| {
         let odds = rate(effort)?.reciprocal(effort)?;
         let rough = odds.round(Rounding::Digits(4))?;
@@ -94,12 +94,12 @@ pub(super) fn one_in(rate: impl Fn(Effort) -> Result<Real>) -> Option<String> {
 }
 
 /// `1.004%, 1 in 99.59`.
-pub(super) fn in_other_words(rate: impl Fn(Effort) -> Result<Real>) -> String {
+pub(super) fn in_other_words(rate: &dyn Fn(Effort) -> Result<Real>) -> String {
     let percent = Effort::QUICK.settle(|effort| {
         rate(effort)?.multiply(&Real::integer(100), effort)?.round(Rounding::Digits(4))
     });
     let odds =
-        one_in(&rate).map(|odds| if odds.contains(['.', 'e']) { odds } else { grouped(odds) });
+        one_in(rate).map(|odds| if odds.contains(['.', 'e']) { odds } else { grouped(odds) });
     let parts = [
         percent.ok().map(|percent| format!("{percent}%")),
         odds.map(|odds| format!("1 in {odds}")),
