@@ -5,7 +5,7 @@
 use num_rational::BigRational;
 
 use super::experiment::{Counts, Experiment};
-use crate::base::{Meter, Result};
+use crate::base::{Error, Meter, Result};
 use crate::bloom::closed_form::{self, ClosedForm};
 use crate::bloom::filter::{Design, Filter};
 use crate::number::{Decimal, Effort, Real, Rounding, rational};
@@ -20,29 +20,6 @@ const NEGLIGIBLE_BITS: u64 = 200;
 pub(crate) struct Interval {
     pub(crate) low: Decimal,
     pub(crate) high: Decimal,
-}
-
-/// A filter's rate, and the variance of that rate between filters.
-///
-/// The variance is exact where the model has a formula. Elsewhere it is the independent model's,
-/// scaled to this rate. Any excess over the independent rate comes from queries with few different
-/// positions, so it is taken to vary like the square of the fill.
-fn approximate_variance(filter: &Filter, effort: Effort, meter: &Meter) -> Result<(Real, Real)> {
-    let rate_of = |filter: &Filter| ClosedForm::of(filter, meter)?.rate(filter.n(), effort, meter);
-    if let Some(variance) = closed_form::variance(filter, effort, meter)? {
-        return Ok((rate_of(filter)?, variance));
-    }
-    let independent = Design::default().filter(filter.m(), filter.n(), filter.k())?;
-    let (usual, variance) = approximate_variance(&independent, effort, meter)?;
-    if filter.n() == 0 || !filter.model().has_terms() {
-        return Ok((usual, variance));
-    }
-    let rate = rate_of(filter)?;
-    let damping = Real::Exact(rational::ratio(2, filter.k().max(2)));
-    let excess =
-        rate.subtract(&usual, effort).max(&Real::integer(0), effort).multiply(&damping, effort)?;
-    let scale = rate.min(&usual, effort).add(&excess, effort).divide(&usual, effort)?;
-    Ok((rate, variance.multiply(&scale.multiply(&scale, effort)?, effort)?))
 }
 
 /// The correlation between two queries of one filter, by theory. It stands in for the spread that
@@ -60,7 +37,9 @@ fn correlation(filter: &Filter, measured: &BigRational, meter: &Meter) -> Result
     let negligible = Real::Exact(rational::power(&rational::ratio(1, 2), NEGLIGIBLE_BITS));
     let (zero, one) = (Real::integer(0), Real::integer(1));
     Effort::for_digits(70).settle(|effort| {
-        let (mut rate, mut variance) = approximate_variance(&basis, effort, meter)?;
+        let mut variance = closed_form::variance(&basis, effort, meter)?
+            .ok_or_else(|| Error::bug("a model has a variance for only some layouts"))?;
+        let mut rate = ClosedForm::of(&basis, meter)?.rate(basis.n(), effort, meter)?;
         if !own_formula && measured.numer() < measured.denom() {
             let excess = Real::Exact(measured.clone()).subtract(&rate, effort).max(&zero, effort);
             let of_the_keys = excess
