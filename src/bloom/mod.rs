@@ -18,6 +18,7 @@ mod repeats;
 pub(crate) mod scatter;
 pub(crate) mod simulate;
 pub(crate) mod sizing;
+mod walks;
 
 pub(crate) use closed_form::ClosedForm;
 pub(crate) use filter::{Design, Filter};

@@ -6,6 +6,7 @@ use crate::base::{Meter, Result};
 use crate::bloom::dice::Dice;
 use crate::bloom::layout::{BitArray, Layout};
 use crate::bloom::power_sum::PowerSum;
+use crate::bloom::walks::Walks;
 
 pub(super) struct Double;
 
@@ -57,32 +58,14 @@ impl Model for Double {
     }
 }
 
-/// The share of all walks that meet only set bits, tried for 64 starts at a time.
+/// The share of all walks that meet only set bits.
 pub(super) fn share_of_full_walks(
     layout: &Layout,
     bits: &BitArray,
     step_of: fn(u64) -> u64,
 ) -> f64 {
     let Layout { m, k, .. } = *layout;
-    let mut window = (0..64).rev().fold(0, |window, offset| window << 1 | bits.bit(offset % m));
-    let mut windows = vec![0; m as usize];
-    for start in (0..m).rev() {
-        window = window << 1 | bits.bit(start);
-        windows[start as usize] = window;
-    }
-    let mut full = 0;
-    for step in (0..m).map(step_of) {
-        for start in (0..m).step_by(64) {
-            let (mut alive, mut at) = (u64::MAX >> (64 - (m - start).min(64)), start);
-            for _ in 0..k {
-                alive &= windows[at as usize];
-                if alive == 0 {
-                    break;
-                }
-                at = add_mod(at, step, m);
-            }
-            full += u64::from(alive.count_ones());
-        }
-    }
+    let mut walks = Walks::new(bits, m, k);
+    let full: u64 = (0..m).map(|b| walks.full(step_of(b))).sum();
     full as f64 / (m as f64 * m as f64)
 }

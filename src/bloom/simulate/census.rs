@@ -3,6 +3,7 @@
 use super::concrete;
 use super::experiment::{Experiment, Subject};
 use crate::base::{Error, Meter, Result};
+use crate::bloom::walks::Walks;
 
 /// How many of the m² pairs of a start and a step find all their bits set.
 pub(crate) fn census(experiment: &Experiment, meter: &Meter) -> Result<u128> {
@@ -19,24 +20,10 @@ pub(crate) fn census(experiment: &Experiment, meter: &Meter) -> Result<u128> {
         experiment.price() + m as f64 * words as f64 * k as f64,
         experiment.filter.n() + m / 2,
     )?;
-    let bits = concrete::cpython_array(experiment, &job);
-    // Twice in a row, so that a rotation is a plain shift.
-    let mut twice = vec![0u64; 2 * words as usize + 2];
-    (0..2 * m).for_each(|at| twice[(at / 64) as usize] |= bits.bit(at % m) << (at % 64));
-    let (mut hits, mut starts) = (0, vec![0u64; words as usize]);
+    let (mut walks, mut hits) = (Walks::new(&concrete::cpython_array(experiment, &job), m, k), 0);
     // The draws b and b + 1 give the same odd step, unless b is the last one.
     for even in (0..m).step_by(2) {
-        starts.fill(u64::MAX);
-        starts[words as usize - 1] >>= 64 * words - m;
-        for shift in (0..k).map(|i| (u128::from(i) * u128::from(even | 1) % u128::from(m)) as usize)
-        {
-            for (start, pair) in starts.iter_mut().zip(twice[shift / 64..].windows(2)) {
-                *start &=
-                    ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (shift % 64)) as u64;
-            }
-        }
-        let passing: u128 = starts.iter().map(|word| u128::from(word.count_ones())).sum();
-        hits += passing * if even + 1 < m { 2 } else { 1 };
+        hits += u128::from(walks.full(even | 1)) * if even + 1 < m { 2 } else { 1 };
         job.advance(1);
     }
     Ok(hits)
