@@ -6,7 +6,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::base::{Error, Meter, Result};
+use crate::base::{Meter, Result};
 use crate::number::{Enclosure, big};
 
 /// To about `bits` binary places, for a = `top` / `bottom`, from 0 to 1.
@@ -17,6 +17,11 @@ pub(super) fn mean_power(
     bits: u64,
     meter: &Meter,
 ) -> Result<Enclosure> {
+    // The series is long just where the mean is negligible. With U values unmarked it is at most
+    // E[exp(−nU/N)], which is at most exp(−(1 − a)·nN/(n + N)).
+    if (bottom - top) * draws * values >= bottom * bits * (values + draws) {
+        return Ok(Enclosure::fixed(0, 1, bits));
+    }
     let (negligible, bits) = (Enclosure::fixed(1, 1, bits), bits + 96);
     let share = |top: BigUint| Enclosure::integer(top).over(bottom, bits);
     let (marked, unmarked) = (share(top.clone()), share(bottom - top));
@@ -25,9 +30,6 @@ pub(super) fn mean_power(
     let (mut series, mut degree) = (Enclosure::integer(1), 0);
     let (mut falling, mut remainder) = (BigInt::from(1), Enclosure::integer(0));
     for order in 1..=draws {
-        if order > bits {
-            return Err(Error::limit("so many keys are too many for the width of their hash"));
-        }
         let price = (order + 30) as f64 * (1000.0 + 8.0 * big::product_price(bits as f64));
         meter.charge("the keys that share a hash", price)?;
         falling *= draws - (order - 1);

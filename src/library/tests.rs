@@ -147,3 +147,12 @@ fn no_positions_and_a_narrow_hash_show_in_the_rate() {
     assert_eq!((none.rate.exact.decimal.as_str(), none.meets), ("1", Some(false)));
     assert!(rate(&report("leveldb", 100_000_000, "20", None)) > 1.0 - (-1e8 / 2f64.powi(32)).exp());
 }
+
+/// With s = 1 − e^(−1/2) of the hashes in use, (1 − s)(1 − (1 − e^(−30s))^30) of the queries miss.
+#[test]
+fn a_narrow_hash_is_counted_at_the_most_keys_and_positions() {
+    let shared = -(-0.5f64).exp_m1();
+    let missing = (1.0 - shared) * (1.0 - (1.0 - (-30.0 * shared).exp()).powi(30));
+    let found = rate(&report("leveldb", (1 << 31) - 1, "50", None));
+    assert!((1.0 - found - missing).abs() < 1e-6, "{found}");
+}

@@ -106,3 +106,9 @@ fn the_ends_of_a_bracket_are_rounded_outward() {
     // Guava's own filters give about 5.4e-4.
     run("rate --library guava -n 50 -p 1e-4 --digits 1").is(0, &["0.0005 to 0.0006"]);
 }
+
+#[test]
+fn a_filter_that_is_full_from_the_start_hits_all_the_way() {
+    let json = run("diagnose --library pyarrow -n 10 -p 1% --keys 1e12 --while-filling --json");
+    assert_eq!(number(&json.json(0)["mean_hits"]["decimal"]), 1e12);
+}
