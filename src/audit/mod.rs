@@ -1,5 +1,6 @@
 //! Reviewing a table of published numbers.
 
+mod cell;
 mod columns;
 mod heading;
 mod judge;

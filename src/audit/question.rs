@@ -1,27 +1,15 @@
 //! What one row of a table asks.
 
-use std::sync::LazyLock;
-
 use num_rational::BigRational;
-use regex::Regex;
 
+use super::cell;
 use super::heading::Field;
 use super::sheet::Sheet;
-use crate::base::text::pattern;
 use crate::base::{Error, Result};
 use crate::bloom::{Design, Filter};
 use crate::number::quantity::{self, Rate, RateForm, Size};
 use crate::number::rational;
 use crate::sheet::Row;
-
-/// What authors put around a value: a word for "about" or "at most" before it, and after it a
-/// restatement in brackets, a margin or the mark of a footnote.
-static DRESSED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"(?is)^(?:(?<bound><=?|≤|&lt;)|[~∼≈≃～]|about|approx\.?|approximately|ca?\.)?\s*(?<value>.*?)",
-        r"(?:\s*(?:±|\+/-)[^%]*(?<percent>%)?)?(?:\s+\([^()]*[0-9][^()]*\))?\s*[*†‡]*$"
-    ))
-});
 
 pub(super) enum Subject {
     Filter(Filter),
@@ -61,20 +49,14 @@ struct Cells<'a> {
 
 impl Cells<'_> {
     /// The value alone, with its column's unit, and whether it is given as an upper bound.
-    fn undressed(&self, field: Field) -> Option<(String, bool)> {
-        let (cell, unit) = self.sheet.get(self.row, field)?;
-        let is_plain = cell.bytes().all(|byte| byte.is_ascii_digit() || b".,e-%".contains(&byte));
-        let (mut value, mut is_bound) = (cell.to_owned(), false);
-        if let Some(parts) = (!is_plain).then(|| DRESSED.captures(cell)).flatten() {
-            let shares_percent = parts.name("percent").is_some() && !parts["value"].ends_with('%');
-            value = format!("{}{}", &parts["value"], if shares_percent { "%" } else { "" });
-            is_bound = parts.name("bound").is_some();
-        }
-        Some((unit.map(|unit| unit.complete(&value)).unwrap_or(value), is_bound))
+    fn undressed(&self, field: Field) -> Result<Option<(String, bool)>> {
+        let Some((text, unit)) = self.sheet.get(self.row, field) else { return Ok(None) };
+        let (value, is_bound) = cell::undressed(text)?;
+        Ok(Some((unit.map(|unit| unit.complete(&value)).unwrap_or(value), is_bound)))
     }
 
     fn text(&self, field: Field) -> Result<Option<String>> {
-        match self.undressed(field) {
+        match self.undressed(field)? {
             Some((_, true)) => Err(Error::input(format!("{field} is given only as a bound"))),
             cell => Ok(cell.map(|(text, _)| text)),
         }
@@ -88,7 +70,7 @@ impl Cells<'_> {
         let read = |(text, is_bound): (String, bool)| {
             Ok((quantity::rate(&text, self.sheet.mark)?, is_bound))
         };
-        self.undressed(field).map(read).transpose()
+        self.undressed(field)?.map(read).transpose()
     }
 
     fn subject(&self) -> Result<Subject> {

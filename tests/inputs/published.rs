@@ -155,3 +155,35 @@ fn the_output_follows_the_size_of_a_wide_table() {
         assert!(printed < 2000 * 2000, "{printed} bytes");
     }
 }
+
+/// With one key and one hash function the rate is 1/m: here 0.8%, or 8000 ppm.
+#[test]
+fn a_margin_leaves_the_value_its_unit() {
+    for (claimed, verdict) in [
+        ("0.80 ± 0.01 percent", "exact"),
+        ("0.80 ± 0.01%", "exact"),
+        ("0.80% ± 50 ppm", "exact"),
+        ("8000 ppm ± 1%", "exact"),
+        ("0.80% (+3%)", "exact"),
+        ("0.80 (± 0.01%)", "exact"),
+        ("(0.80 +/- 0.01)%", "exact"),
+        ("(8.0 ± 0.1) × 10⁻³", "exact"),
+        ("~8000 ± 10 ppm (1 in 125)†", "exact"),
+        ("8.0 ± 0.1‰", "exact"),
+        ("0.0080 ± 1e-4", "exact"),
+        ("8.0e-3 ± 0.1e-3", "exact"),
+        ("1 in 125 ± 2", "exact"),
+        ("0.008 ± 0.001 ppm", "wrong"),
+        ("0.008 ± 0.001 furlongs", "invalid"),
+        ("0.008 ± 5%", "invalid"),
+        ("0.008 ± 0.001e-3", "invalid"),
+        ("0.008 (×10^-3)", "invalid"),
+    ] {
+        let outcome = audit(format!("m,n,k,claimed\n125,1,1,{claimed}\n"), "--json");
+        let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+        assert_eq!(report["rows"][0]["verdict"], verdict, "{claimed}");
+    }
+    assert_eq!(verdicts("m,n,k,target\n125,1,1,0.5 ± 0.1 ppm\n", "", 1), json!(["misses"]));
+    let sizes = "m,n,k,claimed\n125 ± 1 bytes,1,1,1/1000\n0.125K ± 0.001K bytes,1,1,1/1000\n";
+    assert_eq!(verdicts(sizes, "", 0), json!(["exact", "exact"]));
+}
