@@ -58,7 +58,7 @@ enum Reason {
     Chosen,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) struct Column {
     pub(super) field: Field,
     pub(super) index: usize,
@@ -114,12 +114,7 @@ impl Columns {
                 (.., Some(field)) if field.is_named_by(&words) => (Some(field), Reason::Named),
                 (.., field) => (field, Reason::Guessed),
             };
-            read.extend(field.map(|field| Column {
-                field,
-                index,
-                unit: field.unit(&words),
-                reason,
-            }));
+            read.extend(field.map(|field| Column { field, index, unit: field.unit(text), reason }));
         }
         // Beside a number of queries, "false positives" are a count.
         if choices.queries.is_some() || read.iter().any(|column| column.field == Field::Queries) {
@@ -159,7 +154,7 @@ impl Columns {
         let is_sure = columns.len() > 1 || (columns.len() == 1 && named.or(of_corner).is_some());
         // A row of data has numbers too, but nothing that says what runs down.
         let has_side = self.read.iter().any(|column| column.field != across);
-        let unit = header.cells().any(|text| text.contains('%')).then_some(Unit::After("%"));
+        let unit = header.cells().any(|text| text.contains('%')).then_some(Unit::after("%"));
         (is_sure && has_side).then_some(Matrix { across, columns, unit })
     }
 
@@ -274,12 +269,10 @@ impl Columns {
     /// Takes the units from a row such as `bits, keys, , %`, if that is what the row is.
     pub(super) fn take_units(&mut self, row: &Row) {
         for column in &mut self.read {
-            let words = heading::words(row.cell(column.index));
-            column.unit = column.unit.or(column.field.unit(&words));
+            column.unit = column.unit.take().or(column.field.unit(row.cell(column.index)));
         }
         if let Some(matrix) = &mut self.matrix {
-            let words = heading::words(row.cell(matrix.columns[0].0));
-            matrix.unit = matrix.unit.or(Field::Claimed.unit(&words));
+            matrix.unit = matrix.unit.take().or(Field::Claimed.unit(row.cell(matrix.columns[0].0)));
         }
     }
 }

@@ -28,9 +28,9 @@ impl fmt::Display for Field {
 }
 
 /// How a bare number in a column is completed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Unit {
-    After(&'static str),
+    After(String),
     OneIn,
 }
 
@@ -66,6 +66,13 @@ fn is_among(list: &str, word: &str) -> bool {
 
 /// The words in lower case. `m/n`, `bitsPerKey` and `FPR (%)` all come apart.
 pub(super) fn words(heading: &str) -> Vec<String> {
+    let lower = spaced(heading).to_lowercase();
+    let joined = PHRASES.iter().fold(lower, |text, (a, b)| text.replace(a, b));
+    joined.split_whitespace().map(str::to_owned).collect()
+}
+
+/// The words as they are spelled, with one space on either side of each.
+fn spaced(heading: &str) -> String {
     const LONGEST: usize = 100;
     let (mut spaced, mut after_word) = (String::from(" "), 0);
     for c in heading.chars().take(LONGEST) {
@@ -80,9 +87,7 @@ pub(super) fn words(heading: &str) -> Vec<String> {
         }
         after_word = if c.is_lowercase() { after_word + 1 } else { 0 };
     }
-    let single = format!(" {} ", spaced.split_whitespace().collect::<Vec<_>>().join(" "));
-    let joined = PHRASES.iter().fold(single.to_lowercase(), |text, (a, b)| text.replace(a, b));
-    joined.split_whitespace().map(str::to_owned).collect()
+    format!(" {} ", spaced.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 impl Field {
@@ -141,33 +146,31 @@ impl Field {
 
     /// The unit that a word stands for in a column of this kind.
     fn unit_of(self, word: &str) -> Option<Unit> {
-        let among = |units: &[&'static str]| {
-            units.iter().find(|unit| unit.eq_ignore_ascii_case(word)).map(|unit| Unit::After(unit))
+        let among = |units: &[&str]| {
+            units.iter().find(|unit| unit.eq_ignore_ascii_case(word)).map(|unit| Unit::after(unit))
         };
         match (self, word) {
             (Self::M | Self::Block, _) => among(&[
                 "bytes", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "TiB", "kbit", "Mbit",
                 "Gbit", "kbits", "Mbits", "Gbits",
             ]),
-            (Self::N | Self::Queries, _) => among(&[
-                "K",
-                "M",
-                "thousands",
-                "thousand",
-                "million",
-                "millions",
-                "billion",
-                "billions",
-            ])
-            .map(|unit| if word == "thousands" { Unit::After("K") } else { unit }),
+            (Self::N | Self::Queries, "thousands") => Some(Unit::after("K")),
+            (Self::N | Self::Queries, _) => {
+                among(&["K", "M", "thousand", "million", "millions", "billion", "billions"])
+            }
             (_, "odds") if self.is_a_rate() => Some(Unit::OneIn),
             _ if self.is_a_rate() => among(&["%", "percent", "ppm"]),
             _ => None,
         }
     }
 
-    pub(super) fn unit(self, words: &[String]) -> Option<Unit> {
-        words.iter().find_map(|word| self.unit_of(word))
+    /// The first unit in a text. That of a size keeps its spelling, since `Mb` is not `MB`.
+    pub(super) fn unit(self, text: &str) -> Option<Unit> {
+        if matches!(self, Self::M | Self::Block) {
+            let is_a_unit = |word: &&str| self.unit_of(word).is_some();
+            return spaced(text).split(' ').find(is_a_unit).map(Unit::after);
+        }
+        words(text).iter().find_map(|word| self.unit_of(word))
     }
 
     pub(super) fn of(words: &[String]) -> Option<Self> {
@@ -197,8 +200,12 @@ fn is_size_over_keys(words: &[String]) -> bool {
 }
 
 impl Unit {
+    pub(super) fn after(unit: &str) -> Self {
+        Self::After(unit.to_owned())
+    }
+
     /// A cell that has a unit of its own keeps it.
-    pub(super) fn complete(self, cell: &str) -> String {
+    pub(super) fn complete(&self, cell: &str) -> String {
         let is_bare =
             cell.ends_with(char::is_numeric) && !cell.contains(" in ") && !cell.contains('/');
         match self {
@@ -210,10 +217,10 @@ impl Unit {
         }
     }
 
-    pub(super) fn name(self) -> &'static str {
+    pub(super) fn name(&self) -> String {
         match self {
-            Self::After(unit) => unit,
-            Self::OneIn => "1 in N",
+            Self::After(unit) => unit.clone(),
+            Self::OneIn => "1 in N".to_owned(),
         }
     }
 }

@@ -19,7 +19,7 @@ const ROWS: &str = "<!--rows-->";
 fn how_it_was_read(sheet: &Sheet) -> String {
     const LISTED: usize = 30;
     let taken = sheet.taken.iter().filter_map(|column| {
-        let unit = column.unit.map(|unit| format!(" ({unit})")).unwrap_or_default();
+        let unit = column.unit.as_ref().map(|unit| format!(" ({unit})")).unwrap_or_default();
         let place = column.at.as_ref().map(|at| format!(" at {at}")).unwrap_or_default();
         Some(format!("“{}” as {}{unit}{place}", column.heading, column.field?))
     });

@@ -24,7 +24,7 @@ pub(crate) struct Taken {
     pub(crate) heading: String,
     /// `None` for a column that is carried through.
     pub(crate) field: Option<Field>,
-    pub(crate) unit: Option<&'static str>,
+    pub(crate) unit: Option<String>,
     /// For a column of a matrix, what its heading says, such as `k = 3`.
     pub(crate) at: Option<String>,
 }
@@ -108,12 +108,13 @@ fn taken(table: &Table, columns: &Columns) -> Vec<Taken> {
     let mut taken: Vec<Taken> = table.headings.iter().map(plain).collect();
     for column in &columns.read {
         let entry = &mut taken[column.index];
-        (entry.field, entry.unit) = (Some(column.field), column.unit.map(Unit::name));
+        (entry.field, entry.unit) = (Some(column.field), column.unit.as_ref().map(Unit::name));
     }
     if let Some(matrix) = &columns.matrix {
         for (index, value) in &matrix.columns {
             let entry = &mut taken[*index];
-            (entry.field, entry.unit) = (Some(Field::Claimed), matrix.unit.map(Unit::name));
+            (entry.field, entry.unit) =
+                (Some(Field::Claimed), matrix.unit.as_ref().map(Unit::name));
             entry.at = Some(format!("{} = {value}", matrix.across));
         }
     }
@@ -143,7 +144,11 @@ impl Sheet {
             skipped,
             mark: table.decimal_mark(numeric(&columns).into_iter().filter(|at| !is_count(at))),
             queries: choices.queries,
-            places: columns.read.iter().map(|read| (read.field, read.index, read.unit)).collect(),
+            places: columns
+                .read
+                .iter()
+                .map(|read| (read.field, read.index, read.unit.clone()))
+                .collect(),
             rows: std::mem::take(&mut table.rows),
             table,
         };
@@ -182,7 +187,7 @@ impl Sheet {
         }
         self.places.iter_mut().for_each(|place| place.1 = kept.partition_point(|at| *at < place.1));
         self.places.push((matrix.across, kept.len(), None));
-        self.places.push((Field::Claimed, kept.len() + 1, matrix.unit));
+        self.places.push((Field::Claimed, kept.len() + 1, matrix.unit.clone()));
         self.headings = kept.iter().map(|at| self.headings[*at].clone()).chain(added).collect();
         self.table.headings.clone_from(&self.headings);
         self.rows = rows;
@@ -208,9 +213,13 @@ impl Sheet {
     }
 
     /// The cell with its column's unit, if the table has the column and the cell is not blank.
-    pub(super) fn get<'a>(&self, row: &'a Row, field: Field) -> Option<(&'a str, Option<Unit>)> {
+    pub(super) fn get<'a>(
+        &'a self,
+        row: &'a Row,
+        field: Field,
+    ) -> Option<(&'a str, Option<&'a Unit>)> {
         let (_, at, unit) = self.places.iter().find(|place| place.0 == field)?;
-        Some((row.cell(*at), *unit)).filter(|(cell, _)| !is_blank(cell))
+        Some((row.cell(*at), unit.as_ref())).filter(|(cell, _)| !is_blank(cell))
     }
 
     /// Spreadsheets use semicolons where the comma is the decimal mark, and no filter has

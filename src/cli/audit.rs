@@ -141,7 +141,8 @@ fn list(out: &mut dyn Write, label: &str, items: impl Iterator<Item = String>) -
 }
 
 fn describe_reading(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let unit = |column: &Taken| column.unit.map(|unit| format!(" ({unit})")).unwrap_or_default();
+    let unit =
+        |column: &Taken| column.unit.as_ref().map(|unit| format!(" ({unit})")).unwrap_or_default();
     let plain = report.columns.iter().filter(|column| column.at.is_none());
     let read = plain.filter_map(|column| {
         Some(format!("`{}` as {}{}", short(&column.heading), column.field?, unit(column)))

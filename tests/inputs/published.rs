@@ -187,3 +187,21 @@ fn a_margin_leaves_the_value_its_unit() {
     let sizes = "m,n,k,claimed\n125 ± 1 bytes,1,1,1/1000\n0.125K ± 0.001K bytes,1,1,1/1000\n";
     assert_eq!(verdicts(sizes, "", 0), json!(["exact", "exact"]));
 }
+
+/// With one key and one hash function the rate is 1/m.
+#[test]
+fn a_small_b_is_as_ambiguous_in_a_heading_as_in_a_cell() {
+    for table in [
+        "m (Mb),n,k,p\n1,1,1,1.25e-7\n",
+        "size_kb,n,k,p\n1000,1,1,1.25e-7\n",
+        "m,n,k,p\nMb,keys,,\n1,1,1,1.25e-7\n",
+    ] {
+        audit(table, "").is(2, &["a small b may mean bits or bytes"]);
+    }
+    for (heading, size) in
+        [("m (MB)", "1"), ("SIZE (KB)", "1000"), ("m (Mbit)", "8"), ("m (Mb)", "8 Mbit")]
+    {
+        let table = format!("{heading},n,k,p\n{size},1,1,1.25e-7\n");
+        assert_eq!(verdicts(&table, "", 0), json!(["exact"]), "{table}");
+    }
+}
