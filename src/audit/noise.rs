@@ -34,10 +34,12 @@ pub(super) fn judge(
     };
     let accepted = case.diagnose(meter)?.hits.map_or([0, queries], |(finding, _)| finding.accept);
     let [low, high] = accepted.map(|hits| rational::ratio(hits, queries));
-    let fits = Window::of_rate(&measured.rate).meets_range(&low, &high);
+    let mut rates = measured.rates.iter();
+    let outside = rates.find(|(_, rate)| !Window::of_rate(rate).meets_range(&low, &high));
+    let (fits, (name, _)) = (outside.is_none(), outside.unwrap_or(&measured.rates[0]));
     let [low, high] = [low, high].map(|end| Decimal::of(&end, Rounding::Digits(3)));
     let remark = format!(
-        "the measured rate is {} about {low} to {high}, the range of 99.9% of sound filters in {} queries",
+        "{name} is {} about {low} to {high}, the range of 99.9% of sound filters in {} queries",
         if fits { "within" } else { "outside" },
         grouped(queries)
     );

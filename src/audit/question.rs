@@ -31,7 +31,8 @@ impl Subject {
 }
 
 pub(super) struct Measurement {
-    pub(super) rate: Rate,
+    /// The measured rate, the rate of the hits, or both; each with its name in a remark.
+    pub(super) rates: Vec<(&'static str, Rate)>,
     pub(super) queries: Option<u64>,
 }
 
@@ -99,7 +100,7 @@ impl Cells<'_> {
             return Ok(None);
         }
         let queries = self.count(Field::Queries)?.or(self.sheet.queries);
-        let rate = match (self.count(Field::Hits)?, queries) {
+        let of_hits = match (self.count(Field::Hits)?, queries) {
             (_, Some(0)) => return Err(Error::input("a measurement needs at least 1 query")),
             (Some(hits), Some(queries)) if hits > queries => {
                 return Err(Error::input("the row has more hits than queries"));
@@ -107,11 +108,12 @@ impl Cells<'_> {
             (Some(hits), Some(queries)) => {
                 Some(Rate { value: rational::ratio(hits, queries), form: RateForm::Fraction })
             }
-            _ => {
-                self.rate(Field::Measured)?.and_then(|(rate, is_bound)| (!is_bound).then_some(rate))
-            }
+            _ => None,
         };
-        Ok(rate.map(|rate| Measurement { rate, queries }))
+        let stated = self.rate(Field::Measured)?.filter(|(_, is_bound)| !is_bound);
+        let mut rates = Vec::from_iter(stated.map(|(rate, _)| ("the measured rate", rate)));
+        rates.extend(of_hits.map(|rate| ("the rate of hits", rate)));
+        Ok((!rates.is_empty()).then_some(Measurement { rates, queries }))
     }
 }
 

@@ -205,3 +205,15 @@ fn a_small_b_is_as_ambiguous_in_a_heading_as_in_a_cell() {
         assert_eq!(verdicts(&table, "", 0), json!(["exact"]), "{table}");
     }
 }
+
+/// 10,000 queries at 0.83% give 83 hits, with a standard deviation of about 13 among filters.
+#[test]
+fn hits_and_a_measured_rate_are_both_judged() {
+    let table = "m,n,k,hits,queries,measured\n1000,100,7,80,10000,0.008\n1000,100,7,80,10000,0.5\n\
+                 1000,100,7,5000,10000,0.008\n1000,100,7,80,10000,\n1000,100,7,80,10000,2\n";
+    assert_eq!(
+        verdicts(table, "", 2),
+        json!(["consistent", "inconsistent", "inconsistent", "consistent", "invalid"])
+    );
+    audit(table, "").is(2, &["the measured rate is outside", "the rate of hits is outside"]);
+}
