@@ -85,21 +85,26 @@ fn is_a_number(text: &str) -> bool {
         && quantity::per_key(text, DecimalMark::Point).is_ok()
 }
 
-/// The fields down and across, of a corner such as `m/n \ k`.
-fn corner(heading: &str) -> Option<(Field, Field)> {
+/// The fields down and across, each with its part of a corner such as `m/n \ k`.
+fn corner(heading: &str) -> Option<[(Field, &str); 2]> {
     let field = |text: &str| Field::of(&heading::words(&text.replace('%', "")));
     let (down, across) = heading.split_once(['\\', '╲', '↓']).or(heading.split_once(" vs"))?;
-    field(down).zip(field(across))
+    Some([(field(down)?, down), (field(across)?, across)])
+}
+
+/// A value in a heading, with the unit that stands beside its field's name.
+fn with_unit(value: &str, field: Field, name: &str) -> String {
+    field.unit_in_heading(name).map_or_else(|| value.to_owned(), |unit| unit.complete(value))
 }
 
 /// The field and the value of a heading such as `k = 3` or `3 hashes`.
-fn setting(heading: &str) -> Option<(Field, &str)> {
+fn setting(heading: &str) -> Option<(Field, String)> {
     let named_first = heading.rsplit_once('=');
     let (name, value) =
         named_first.or(heading.split_once(' ').map(|(value, name)| (name, value)))?;
     let value = value.trim().trim_end_matches(['(', '%', ')', ' ']);
     let field = if name == "hash" { Field::K } else { Field::of(&heading::words(name))? };
-    (field <= Field::K && is_a_number(value)).then_some((field, value))
+    (field <= Field::K && is_a_number(value)).then(|| (field, with_unit(value, field, name)))
 }
 
 impl Columns {
@@ -110,11 +115,17 @@ impl Columns {
             let words = heading::words(text);
             let (field, reason) = match (choices.of(text), corner(text), Field::of(&words)) {
                 (Some(chosen), ..) => (chosen, Reason::Chosen),
-                (_, Some((down, _)), _) => (Some(down), Reason::Named),
+                (_, Some([(down, _), _]), _) => (Some(down), Reason::Named),
                 (.., Some(field)) if field.is_named_by(&words) => (Some(field), Reason::Named),
                 (.., field) => (field, Reason::Guessed),
             };
-            read.extend(field.map(|field| Column { field, index, unit: field.unit(text), reason }));
+            let own = corner(text).map_or(text, |[(_, down), _]| down);
+            read.extend(field.map(|field| Column {
+                field,
+                index,
+                unit: field.unit_in_heading(own),
+                reason,
+            }));
         }
         // Beside a number of queries, "false positives" are a count.
         if choices.queries.is_some() || read.iter().any(|column| column.field == Field::Queries) {
@@ -143,15 +154,17 @@ impl Columns {
         }
         let free = || header.cells().enumerate().filter(|(_, text)| choices.of(text).is_none());
         let named = free().find_map(|(_, text)| setting(text)).map(|(field, _)| field);
-        let of_corner = free().find_map(|(_, text)| corner(text)).map(|(_, across)| across);
+        let of_corner = free().find_map(|(_, text)| corner(text)).map(|[_, across]| across);
         let unsaid = (!self.has(Field::K) && !self.has(Field::Claimed)).then_some(Field::K);
-        let across = named.or(of_corner).or(unsaid)?;
+        let said = named.or(of_corner.map(|(field, _)| field));
+        let across = said.or(unsaid)?;
+        let name = of_corner.map_or("", |(_, name)| name);
         let columns = free().filter_map(|(index, text)| match setting(text) {
-            Some((field, value)) => (field == across).then(|| (index, value.to_owned())),
-            None => is_a_number(text).then(|| (index, text.to_owned())),
+            Some((field, value)) => (field == across).then_some((index, value)),
+            None => is_a_number(text).then(|| (index, with_unit(text, across, name))),
         });
         let columns: Vec<_> = columns.collect();
-        let is_sure = columns.len() > 1 || (columns.len() == 1 && named.or(of_corner).is_some());
+        let is_sure = columns.len() > 1 || (columns.len() == 1 && said.is_some());
         // A row of data has numbers too, but nothing that says what runs down.
         let has_side = self.read.iter().any(|column| column.field != across);
         let unit = header.cells().any(|text| text.contains('%')).then_some(Unit::after("%"));

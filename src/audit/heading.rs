@@ -75,8 +75,13 @@ pub(super) fn words(heading: &str) -> Vec<String> {
 fn spaced(heading: &str) -> String {
     const LONGEST: usize = 100;
     let (mut spaced, mut after_word) = (String::from(" "), 0);
-    for c in heading.chars().take(LONGEST) {
+    for (at, c) in heading.char_indices().take(LONGEST) {
         match c {
+            '*' | '×' | '·' | '+' | '^'
+                if is_an_operator(&heading[..at], &heading[at + c.len_utf8()..]) =>
+            {
+                spaced += " times "
+            }
             '/' => spaced += " per ",
             '%' | '％' => spaced += " % ",
             '#' => spaced += " num ",
@@ -88,6 +93,12 @@ fn spaced(heading: &str) -> String {
         after_word = if c.is_lowercase() { after_word + 1 } else { 0 };
     }
     format!(" {} ", spaced.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+/// The sign in `n*k` is, and those in `FPR* (%)` and `n (×K)` are not.
+fn is_an_operator(before: &str, after: &str) -> bool {
+    let letters = after.trim_start().chars().take(2).take_while(|c| c.is_alphabetic());
+    before.trim_end().ends_with(char::is_alphanumeric) && letters.count() == 1
 }
 
 impl Field {
@@ -173,14 +184,26 @@ impl Field {
         words(text).iter().find_map(|word| self.unit_of(word))
     }
 
+    /// In `m` and `n*k` the letters are symbols, whichever field the user says the column is.
+    pub(super) fn unit_in_heading(self, heading: &str) -> Option<Unit> {
+        let words = words(heading);
+        let is_formula = words.iter().all(|word| word.len() == 1 || word == "times")
+            && (words.len() == 1 || words.iter().any(|word| word == "times"));
+        self.unit(heading).filter(|_| self.is_a_rate() || !is_formula)
+    }
+
     pub(super) fn of(words: &[String]) -> Option<Self> {
         Self::ALL.into_iter().find(|field| {
             let (needed, allowed) = field.vocabulary();
             let is_in = |lists: &[&str], word| lists.iter().any(|list| is_among(list, word));
             let fits =
                 |word| is_in(needed, word) || is_in(allowed, word) || is_among(FILLERS, word);
-            words.iter().any(|word| is_in(needed, word))
-                && words.iter().all(|word| fits(word) || field.unit_of(word).is_some())
+            let Some(own) = words.iter().position(|word| is_in(needed, word)) else { return false };
+            // Before the field's own word, `k` and `m` are symbols.
+            let is_a_unit = |at: usize, word: &str| {
+                field.unit_of(word).is_some() && (at > own || !is_among("k m", word))
+            };
+            words.iter().enumerate().all(|(at, word)| fits(word) || is_a_unit(at, word))
                 && (*field != Self::BitsPerKey || is_size_over_keys(words))
         })
     }
@@ -234,7 +257,10 @@ mod tests {
     fn a_heading_is_taken_only_if_all_of_it_fits() {
         for (field, headings) in [
             (Some(M), "m; Bits; size (KiB); numBits; Filter size in bytes; m (bits)"),
-            (Some(N), "N; keys; # items; Expected insertions; n (M); set size; capacity"),
+            (
+                Some(N),
+                "N; keys; # items; Expected insertions; n (M); n (×K); keys*; set size; capacity",
+            ),
             (
                 Some(BitsPerKey),
                 "m/n; Bits per element; bitsPerKey; bits/key; bits_per_key; c = m/n",
@@ -245,6 +271,7 @@ mod tests {
             (Some(Target), "target; Desired error rate"),
             (Some(Measured), "measured; Observed FPR (%); actual"),
             (None, "source; n/m; hash bits; hash function; bytes per key; key size (bytes); key; "),
+            (None, "k*n; n*k; n × k; k n; m·n; keys*k; n+k"),
             (None, "time (ms); queries/s; bits set; p (×10^-3); hit rate; blocks; keys per block"),
         ] {
             for heading in headings.split("; ") {

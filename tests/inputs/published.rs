@@ -217,3 +217,18 @@ fn hits_and_a_measured_rate_are_both_judged() {
     );
     audit(table, "").is(2, &["the measured rate is outside", "the rate of hits is outside"]);
 }
+
+/// Two bits, one key and two hash functions give 5/8; one key and one function give 1/m.
+#[test]
+fn a_symbol_in_a_heading_is_no_unit_and_a_unit_there_is_not_lost() {
+    for (table, flags) in [
+        ("m,keys,k,k*n,claimed\n2,1,2,2,5/8\n", ""),
+        ("m,keys,k,n × k,claimed\n2,1,2,2,5/8\n", ""),
+        ("n,m,k,claimed\n2,1,2,5/8\n", "--column m=n --column n=m"),
+        ("m,n \\ k,2\n2,1,5/8\n", ""),
+        ("n,k \\ size (KiB),1\n1,1,1/8192\n", ""),
+        ("n,k,128 bytes\n1,1,1/1024\n", ""),
+    ] {
+        assert_eq!(verdicts(table, flags, 0), json!(["exact"]), "{table}");
+    }
+}
