@@ -167,7 +167,9 @@ impl Columns {
         let is_sure = columns.len() > 1 || (columns.len() == 1 && said.is_some());
         // A row of data has numbers too, but nothing that says what runs down.
         let has_side = self.read.iter().any(|column| column.field != across);
-        let unit = header.cells().any(|text| text.contains('%')).then_some(Unit::after("%"));
+        let corners = header.cells().filter(|text| corner(text).is_some());
+        let mut own = columns.iter().map(|(index, _)| header.cell(*index)).chain(corners);
+        let unit = own.any(|text| text.contains('%')).then(|| Unit::after("%"));
         (is_sure && has_side).then_some(Matrix { across, columns, unit })
     }
 

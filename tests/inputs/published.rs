@@ -232,3 +232,15 @@ fn a_symbol_in_a_heading_is_no_unit_and_a_unit_there_is_not_lost() {
         assert_eq!(verdicts(table, flags, 0), json!(["exact"]), "{table}");
     }
 }
+
+/// The values are those of Summary Cache's table.
+#[test]
+fn only_its_own_headings_make_a_matrix_percentages() {
+    for table in [
+        "m/n,fill %,k=1,k=2\n8,12,0.118,0.0489\n",
+        "m/n,FPR (%),k=1,k=2\n8,2.16,0.118,0.0489\n",
+        "m/n,fill,k=1 (%),k=2 (%)\n8,12,11.8,4.89\n",
+    ] {
+        assert_eq!(verdicts(table, "", 0), json!(["exact", "exact"]), "{table}");
+    }
+}
