@@ -183,7 +183,23 @@ impl Columns {
     }
 
     pub(super) fn missing(&self) -> Option<&'static str> {
-        let has = |fields: &[Field]| fields.iter().any(|field| self.has(*field));
+        Self::missing_from(&|field| self.has(field))
+    }
+
+    /// Whether a row has a number for all that a verdict needs.
+    pub(super) fn are_filled_by(&self, row: &Row) -> bool {
+        let has_number = |index: usize| row.cell(index).contains(char::is_numeric);
+        let mut of_matrix = self.matrix.iter().flat_map(|matrix| &matrix.columns);
+        let fills_matrix = of_matrix.any(|(index, _)| has_number(*index));
+        let is_filled = |field| match self.get(field) {
+            Some(column) => has_number(column.index),
+            None => self.has(field) && fills_matrix,
+        };
+        Self::missing_from(&is_filled).is_none()
+    }
+
+    fn missing_from(is_there: &dyn Fn(Field) -> bool) -> Option<&'static str> {
+        let has = |fields: &[Field]| fields.iter().any(|field| is_there(*field));
         let needs = [
             (has(&[Field::K]), "`k`"),
             (

@@ -74,24 +74,29 @@ fn numeric(columns: &Columns) -> Vec<usize> {
 fn weed(table: &mut Table, columns: &mut Columns) -> Vec<Skipped> {
     let (numeric, mut skipped, mut is_first) = (numeric(columns), Vec::new(), true);
     let first_is_read = columns.read.iter().any(|column| column.index == 0);
+    let is_labelled = |row: &Row| row.cells().find(|cell| !is_blank(cell)).is_some_and(is_a_total);
+    // Above the last claim, a complete row is a claim too, such as that of the average case.
+    let last = table.rows.iter().rfind(|row| !is_labelled(row) && columns.are_filled_by(row));
+    let last_line = last.map_or(usize::MAX, |row| row.line);
     table.rows.retain(|row| {
+        let is_totals =
+            || is_labelled(row) && (row.line > last_line || !columns.are_filled_by(row));
         let has_number = |at: &usize| row.cell(*at).contains(char::is_numeric);
         // The unit `1 in N` has a digit.
         let is_odds = |at: &usize| heading::words(row.cell(*at)) == ["odds"];
-        let reason =
-            if !is_first && row.cells().find(|cell| !is_blank(cell)).is_some_and(is_a_total) {
-                "totals"
-            } else if first_is_read && row.cell(0).starts_with('#') {
-                "a comment"
-            } else if numeric.iter().any(|at| has_number(at) && !(is_first && is_odds(at))) {
-                is_first = false;
-                return true;
-            } else if is_first && row.width() > 1 {
-                columns.take_units(row);
-                "units"
-            } else {
-                "no numbers"
-            };
+        let reason = if !is_first && is_totals() {
+            "totals"
+        } else if first_is_read && row.cell(0).starts_with('#') {
+            "a comment"
+        } else if numeric.iter().any(|at| has_number(at) && !(is_first && is_odds(at))) {
+            is_first = false;
+            return true;
+        } else if is_first && row.width() > 1 {
+            columns.take_units(row);
+            "units"
+        } else {
+            "no numbers"
+        };
         skipped.push(Skipped { line: row.line, reason });
         false
     });

@@ -244,3 +244,14 @@ fn only_its_own_headings_make_a_matrix_percentages() {
         assert_eq!(verdicts(table, "", 0), json!(["exact", "exact"]), "{table}");
     }
 }
+
+/// Two bits, one key and two hash functions give 5/8.
+#[test]
+fn a_complete_row_among_the_claims_is_judged_whatever_its_label() {
+    let table = "case,m,n,k,claimed\nbest,2,1,2,5/8\naverage,2,1,2,0.9\nsubtotal,4,2,,\n\
+                 worst,2,1,2,5/8\nTotal,6,3,6,\nMean,2,1,2,0.72\n";
+    let report = audit(table, "--json").json(1);
+    assert_eq!(column(&report, "verdict"), json!(["exact", "wrong", "exact"]));
+    let skipped = [4, 6, 7].map(|line| json!({ "line": line, "reason": "totals" }));
+    assert_eq!(report["skipped"], json!(skipped));
+}
