@@ -34,7 +34,7 @@ impl Examined {
         Graph { study: &self.study, evidence: &self.evidence }
     }
 
-    pub(super) fn sentences(&self) -> Sentences {
+    pub(super) fn sentences(&self) -> Sentences<'_> {
         Sentences::of(self.graph(), &self.article)
     }
 }

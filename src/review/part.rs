@@ -94,14 +94,48 @@ impl Graph<'_> {
         parts.collect()
     }
 
-    /// The part, and all that it rests on, however remotely.
-    pub(super) fn closure(self, part: &Part) -> IndexSet<Part> {
-        let (mut reached, mut next) = (IndexSet::from([part.clone()]), 0);
-        while let Some(part) = reached.get_index(next) {
-            let inputs = self.inputs(part);
-            reached.extend(inputs);
+    /// `tops`, and all that they rest on, however remotely.
+    pub(super) fn below(self, tops: IndexSet<Part>) -> Dependents {
+        let mut found =
+            Dependents { tops: tops.len(), direct: vec![Vec::new(); tops.len()], parts: tops };
+        let mut next = 0;
+        while let Some(part) = found.parts.get_index(next) {
+            for input in self.inputs(part) {
+                let (index, _) = found.parts.insert_full(input);
+                found.direct.resize(found.parts.len(), Vec::new());
+                found.direct[index].push(next);
+            }
             next += 1;
         }
-        reached
+        found
+    }
+}
+
+/// A piece of the graph, with its edges reversed.
+pub(super) struct Dependents {
+    /// The tops come first.
+    parts: IndexSet<Part>,
+    tops: usize,
+    /// For each part, those that rest on it directly.
+    direct: Vec<Vec<usize>>,
+}
+
+impl Dependents {
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter()
+    }
+
+    /// The indexes of the tops that are among `parts`, or rest on one of them.
+    pub(super) fn tops_over(&self, parts: &[Part]) -> Vec<usize> {
+        let mut pending: Vec<usize> =
+            parts.iter().filter_map(|part| self.parts.get_index_of(part)).collect();
+        let (mut is_seen, mut tops) = (vec![false; self.parts.len()], Vec::new());
+        while let Some(index) = pending.pop() {
+            if !std::mem::replace(&mut is_seen[index], true) {
+                tops.extend((index < self.tops).then_some(index));
+                pending.extend(&self.direct[index]);
+            }
+        }
+        tops
     }
 }

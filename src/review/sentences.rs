@@ -1,5 +1,6 @@
 //! The sentences of an article that rest on each part of its study.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
@@ -7,7 +8,7 @@ use serde::Serialize;
 
 use super::article::Article;
 use super::names;
-use super::part::{Graph, Part};
+use super::part::{Dependents, Graph, Part};
 use crate::study::evidence::Evidence;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -28,10 +29,13 @@ struct Mention {
     sentence: Sentence,
 }
 
-pub(super) struct Sentences {
+pub(super) struct Sentences<'a> {
+    graph: Graph<'a>,
     mentions: Vec<Mention>,
-    /// The indexes of the mentions that rest on a part.
-    resting: HashMap<Part, Vec<usize>>,
+    /// Each part that is shown, with the indexes of its mentions.
+    shown: IndexMap<Part, Vec<usize>>,
+    /// Only `explain` and `diff` need them.
+    dependents: OnceCell<Dependents>,
 }
 
 /// Finds cells by the names that a trail gives them.
@@ -51,8 +55,8 @@ impl Cells<'_> {
     }
 }
 
-impl Sentences {
-    pub(super) fn of(graph: Graph, article: &Article) -> Self {
+impl<'a> Sentences<'a> {
+    pub(super) fn of(graph: Graph<'a>, article: &Article) -> Self {
         let evidence = graph.evidence;
         let (mut cells, mut mentions) = (Cells { evidence, rows: HashMap::new() }, Vec::new());
         for used in article.trails.iter().flat_map(|trail| &trail.uses) {
@@ -77,38 +81,34 @@ impl Sentences {
             };
             mentions.extend(shown.map(|shown| Mention { name, shown, sentence }));
         }
-        let mut by_part: HashMap<&Part, Vec<usize>> = HashMap::new();
+        let mut shown: IndexMap<Part, Vec<usize>> = IndexMap::new();
         for (index, mention) in mentions.iter().enumerate() {
-            by_part.entry(&mention.shown).or_default().push(index);
+            shown.entry(mention.shown.clone()).or_default().push(index);
         }
-        let mut resting: HashMap<Part, Vec<usize>> = HashMap::new();
-        for (shown, indexes) in by_part {
-            for part in graph.closure(shown) {
-                resting.entry(part).or_default().extend(&indexes);
-            }
-        }
-        Self { mentions, resting }
+        Self { graph, mentions, shown, dependents: OnceCell::new() }
     }
 
     /// Each sentence once, in the order of the text.
     pub(super) fn resting_on(&self, part: &Part) -> Vec<Sentence> {
-        let is_wanted = |other: &Part| match (part, other) {
+        let dependents =
+            self.dependents.get_or_init(|| self.graph.below(self.shown.keys().cloned().collect()));
+        let is_within = |other: &&Part| match (part, other) {
             (Part::Table(name), Part::Cell(table, ..) | Part::Column(table, _)) => name == table,
             (Part::Table(name), Part::Rows(table)) => name == table,
             (Part::Column(table, column), Part::Cell(other, _, name)) => {
                 (table, column) == (other, name)
             }
-            _ => part == other,
+            _ => false,
         };
         let mut parts = vec![part.clone()];
         match part {
             Part::Cell(table, _, column) => parts.push(Part::Column(table.clone(), column.clone())),
             Part::Table(_) | Part::Column(..) => {
-                parts.extend(self.resting.keys().filter(|other| is_wanted(other)).cloned());
+                parts.extend(dependents.parts().filter(is_within).cloned());
             }
             _ => {}
         }
-        let indexes = parts.iter().filter_map(|part| self.resting.get(part)).flatten();
+        let indexes = dependents.tops_over(&parts).into_iter().flat_map(|top| &self.shown[top]);
         self.listed(indexes.copied().collect(), |mention| {
             mention.shown == *part && !mention.is_of_a_field()
         })
@@ -116,9 +116,8 @@ impl Sentences {
 
     /// Those that show a part itself, or mark a claim.
     pub(super) fn showing(&self, part: &Part) -> Vec<Sentence> {
-        let mut all = self.resting_on(part);
-        all.retain(|sentence| sentence.through.is_none());
-        all
+        let all = self.shown.get(part).into_iter().flatten().copied();
+        self.listed(all.filter(|index| !self.mentions[*index].is_of_a_field()).collect(), |_| true)
     }
 
     /// Those that print a number such as `grid.instances`.

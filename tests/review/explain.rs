@@ -61,3 +61,23 @@ fn shared_inputs_and_recursion_do_not_blow_the_tree_up() {
     assert!(outcome.stdout.lines().count() < 1000);
     project.run("explain s.c").is(0, &["function f(n)", "as above"]);
 }
+
+#[test]
+fn a_long_chain_is_traced_to_every_sentence() {
+    const LENGTH: usize = 500;
+    let values: String = (1..LENGTH).map(|i| format!("v{i} = 'v{} + 1'\n", i - 1)).collect();
+    let text: String =
+        (0..LENGTH).map(|i| format!("It is {{{{ 'v{i}' | number }}}}.\n\n")).collect();
+    let project = Project::with(
+        &format!("format = 2\n[values]\nv0 = 0\n{values}"),
+        &format!("# T\n\n{text}"),
+    );
+    let json = project.run("explain s.v100 --json").json(0);
+    let lines = each(&json["explanations"][0]["sentences"], "line");
+    assert!(
+        lines
+            .iter()
+            .map(|line| line.as_u64().unwrap() as usize)
+            .eq((100..LENGTH).map(|i| 3 + 2 * i))
+    );
+}

@@ -59,7 +59,7 @@ pub(crate) fn between(old: &[Examined], new: &[Examined]) -> Difference {
 struct Comparison<'e> {
     study: &'e str,
     evidence: [Option<&'e Evidence>; 2],
-    sentences: [Option<Sentences>; 2],
+    sentences: [Option<Sentences<'e>>; 2],
     changes: Vec<Change>,
 }
 
