@@ -136,6 +136,7 @@ fn stop_at_any(notes: &Diagnostics) -> Result<()> {
 
 /// A study, with what it is to be rendered with.
 struct Job<'a> {
+    study: Study,
     folder: StudyFolder<'a>,
     release: Release,
     theme: Theme,
@@ -178,7 +179,7 @@ impl Builder {
     ) -> Result<Built> {
         let mut built = Built::default();
         let jobs = read(project, replay, &mut built.notes)?;
-        let is_format_1 = jobs.iter().all(|job| job.folder.study.format() == Format::One);
+        let is_format_1 = jobs.iter().all(|job| job.study.format() == Format::One);
         let preface = if is_format_1 { Ok(Preface::default()) } else { preface(project) };
         let preface = built.notes.keep(preface).unwrap_or_default();
         if !is_format_1 {
@@ -188,7 +189,7 @@ impl Builder {
         stop(&built.notes)?;
 
         let index_theme =
-            jobs.iter().max_by_key(|job| job.folder.study.format()).map(|job| job.theme.clone());
+            jobs.iter().max_by_key(|job| job.study.format()).map(|job| job.theme.clone());
         let articles: Vec<String> = jobs
             .iter()
             .flat_map(|job| {
@@ -237,7 +238,7 @@ impl Builder {
     fn rehearse(&self, jobs: &[Job], notes: &mut Diagnostics) -> Result<()> {
         let planner = self.budget.planner();
         for job in jobs.iter().filter(|job| self.earlier(job).is_none()) {
-            let plan = plan(&job.folder.study, &self.engine, &planner, notes);
+            let plan = plan(&job.study, &self.engine, &planner, notes);
             // With nothing long ahead, the build itself finds the templates' faults as soon.
             if jobs.len() == 1 && plan.unfinished.is_empty() && notes.check().is_ok() {
                 continue;
@@ -267,8 +268,7 @@ impl Builder {
             }));
         }
         let steering = if job.inputs.as_released { Steering::Ignored } else { Steering::Counts };
-        let Some(evaluation) = evaluate(&job.folder.study, &self.engine, meter, steering, notes)
-        else {
+        let Some(evaluation) = evaluate(&job.study, &self.engine, meter, steering, notes) else {
             return Ok(None);
         };
         let evidence = &evaluation.evidence;
@@ -313,7 +313,7 @@ impl Builder {
         else {
             return Ok(Vec::new());
         };
-        let (name, format) = (job.folder.name, job.folder.study.format());
+        let (name, format) = (job.folder.name, job.study.format());
         let (mut rendered, mut outputs) = (Rendered::default(), Files::default());
         if failures.is_empty() {
             rendered = self.render(&job, project, &results)?;
@@ -332,7 +332,7 @@ impl Builder {
         built.failures.extend(failures);
         built.typed.extend(rendered.typed);
         built.studies.push(BuiltStudy {
-            study: job.folder.study,
+            study: job.study,
             tally,
             trails: rendered.trails,
             figures,
@@ -349,8 +349,9 @@ fn read<'a>(project: &'a Files, replay: &Replay, notes: &mut Diagnostics) -> Res
     }
     let mut jobs = Vec::new();
     for name in names {
-        let Some(folder) = StudyFolder::read(project, name, notes) else { continue };
-        let format = folder.study.format();
+        let Some(study) = Study::read(name, project, notes) else { continue };
+        let format = study.format();
+        let Some(folder) = StudyFolder::read(project, name, format, notes) else { continue };
         let release = replay.themes.get(name).copied().unwrap_or_else(|| Release::latest(format));
         let theme = Theme::load(release, project, notes);
         // Without the project's theme, the templates can still be checked.
@@ -361,7 +362,7 @@ fn read<'a>(project: &'a Files, replay: &Replay, notes: &mut Diagnostics) -> Res
             files: hashes::of_files(data),
             as_released: replay.as_released && format == Format::One,
         };
-        jobs.push(Job { folder, release, theme, inputs });
+        jobs.push(Job { study, folder, release, theme, inputs });
     }
     Ok(jobs)
 }

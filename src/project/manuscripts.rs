@@ -6,11 +6,11 @@ use super::layout::{report_folder, study_folder};
 use crate::base::{Diagnostics, Error, Files, Format, Result, Source};
 use crate::render::theme::Theme;
 use crate::render::{Manuscript, Purpose, Rendered, sandbox};
-use crate::study::{Edition, Study};
+use crate::study::Edition;
 
-pub(super) struct StudyFolder<'a> {
+pub(crate) struct StudyFolder<'a> {
     pub(super) name: &'a str,
-    pub(super) study: Study,
+    format: Format,
     project: &'a Files,
     text: Source,
     templates: Vec<(Edition, Source)>,
@@ -21,7 +21,12 @@ fn edition_of(path: &str) -> Option<Edition> {
 }
 
 impl<'a> StudyFolder<'a> {
-    pub(super) fn read(project: &'a Files, name: &'a str, notes: &mut Diagnostics) -> Option<Self> {
+    pub(crate) fn read(
+        project: &'a Files,
+        name: &'a str,
+        format: Format,
+        notes: &mut Diagnostics,
+    ) -> Option<Self> {
         let missing = |what: &str| {
             Error::input(format!("templates/{name} has no {what}")).with_hint(
                 "a study is a folder with study.toml, and an edition such as en.md or zh.md",
@@ -32,11 +37,10 @@ impl<'a> StudyFolder<'a> {
             .source(&format!("{folder}study.toml"))
             .and_then(|text| text.ok_or_else(|| missing("study.toml")));
         let text = notes.keep(text)?;
-        let study = Study::read(name, project, notes)?;
         let (mut templates, mut has_edition) = (Vec::new(), false);
         for (path, bytes) in project.under(&folder) {
             let Some(edition) = edition_of(&path[folder.len()..]) else { continue };
-            if study.format() == Format::One && !["en", "zh"].contains(&edition.as_str()) {
+            if format == Format::One && !["en", "zh"].contains(&edition.as_str()) {
                 notes.warn(
                     Error::input(format!("{path} is left out: format 1 has only en.md and zh.md"))
                         .with_hint("start the study with `format = 2`"),
@@ -50,14 +54,14 @@ impl<'a> StudyFolder<'a> {
         if !has_edition {
             notes.error(missing("en.md or zh.md"));
         }
-        Some(Self { name, study, project, text, templates })
+        Some(Self { name, format, project, text, templates })
     }
 
     pub(super) fn editions(&self) -> impl Iterator<Item = &Edition> {
         self.templates.iter().map(|(edition, _)| edition)
     }
 
-    pub(super) fn render(
+    pub(crate) fn render(
         &self,
         results: String,
         theme: &Theme,
@@ -85,7 +89,7 @@ impl<'a> StudyFolder<'a> {
         let unused: Vec<&String> = paths
             .iter()
             .filter(is_unused)
-            .filter(|_| is_report && self.study.format() > Format::One)
+            .filter(|_| is_report && self.format > Format::One)
             .collect();
         for path in unused {
             let warning = Error::input(format!("{folder}{path} is not in the report"));
@@ -116,7 +120,7 @@ impl<'a> StudyFolder<'a> {
     /// The study's folder of the report, with the files that its editions show or link to.
     pub(super) fn report(&self, rendered: &mut Rendered, results: &str) -> Result<Files> {
         let mut files: Files = std::mem::take(&mut rendered.files).into_iter().collect();
-        if self.study.format() > Format::One {
+        if self.format > Format::One {
             files.insert(format!("{}-results.json", self.name), results);
         }
         let attachments: BTreeSet<&String> =

@@ -15,3 +15,4 @@ pub(crate) mod stale;
 
 pub(crate) use build::{Builder, Built, BuiltStudy, Replay};
 pub(crate) use layout::Problem;
+pub(crate) use manuscripts::StudyFolder;

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::{Diagnostics, Error, Files, Format, Result};
-use crate::project::layout::study_folder;
+use crate::base::{Diagnostics, Error, Files, Result};
+use crate::project::StudyFolder;
 use crate::render::theme::{Release, Theme};
-use crate::render::{Manuscript, Purpose, Trail, TypedNumber, sandbox};
-use crate::study::Edition;
+use crate::render::{Purpose, Trail, TypedNumber};
 use crate::study::evidence::Evidence;
 
 #[derive(Default)]
@@ -26,31 +25,21 @@ impl Article {
     }
 
     fn try_to_read(project: &Files, evidence: &Evidence, results: String) -> Result<Self> {
-        let folder = study_folder(&evidence.study);
-        let (mut paths, mut templates) = (BTreeSet::new(), Vec::new());
-        for (path, bytes) in project.under(&folder) {
-            let name = &path[folder.len()..];
-            let edition = name.strip_suffix(".md").and_then(Edition::parse).filter(|edition| {
-                evidence.format > Format::One || ["en", "zh"].contains(&edition.as_str())
-            });
-            if let Some(edition) = edition {
-                templates.push((edition, Files::decode(path, bytes)?));
-            }
-            paths.insert(name.to_owned());
-        }
-        let study = project.source(&format!("{folder}study.toml"))?;
-        let study = study.ok_or_else(|| Error::bug("a study has no study.toml"))?;
+        let mut notes = Diagnostics::default();
+        let folder = StudyFolder::read(project, &evidence.study, evidence.format, &mut notes);
+        let Some(folder) = folder else {
+            return Ok(Self { faults: notes.errors, ..Self::default() });
+        };
         // The project's own theme could reword a verdict within a sentence.
         let release = Release::latest(evidence.format);
         let theme = Theme::load(release, &Files::default(), &mut Diagnostics::default())?;
         // A rehearsal that lacks nothing resolves all of the text, and writes no page.
-        let purpose = Purpose::Rehearsal(Default::default());
-        let manuscript = Manuscript { results, templates, study, paths, theme, purpose };
-        let (rendered, _) = sandbox::render(manuscript, project, &folder)?;
+        let rendered = folder.render(results, &theme, Purpose::Rehearsal(Default::default()))?;
+        notes.absorb(rendered.notes);
         Ok(Self {
             trails: rendered.trails.into_iter().map(|(_, trail)| trail).collect(),
             typed: rendered.typed,
-            faults: rendered.notes.errors,
+            faults: notes.errors,
         })
     }
 }

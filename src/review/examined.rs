@@ -70,9 +70,6 @@ pub(crate) fn examine(
         (Engine::default(), budget.planner(), Diagnostics::default());
     let mut read = Vec::new();
     for name in studies(project)?.into_iter().filter(|name| only.is_none_or(|only| only == *name)) {
-        if project.get(&format!("{}study.toml", layout::study_folder(name))).is_none() {
-            return Err(Error::input(format!("templates/{name} has no study.toml")));
-        }
         let Some(study) = Study::read(name, project, &mut notes) else { continue };
         plan(&study, &engine, &planner, &mut notes);
         read.push(study);
