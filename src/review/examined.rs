@@ -60,10 +60,19 @@ fn studies(project: &Files) -> Result<Vec<&str>> {
     Ok(studies.into_iter().collect())
 }
 
+/// How much of a study is read.
+#[derive(Clone, Copy)]
+pub(crate) enum Depth {
+    /// No edition is rendered, so no sentence is known.
+    Results,
+    Sentences,
+}
+
 /// Computes one study again, or all of them. A claim that fails is a warning, and no error.
 pub(crate) fn examine(
     project: &Files,
     only: Option<&str>,
+    depth: Depth,
     budget: &Budget,
 ) -> Result<Vec<Examined>> {
     let (engine, planner, mut notes) =
@@ -85,7 +94,10 @@ pub(crate) fn examine(
             .map_err(|cause| Error::io("write", "the evidence", cause))?
             + "\n";
         let stale = staleness(project, &evidence.study, &results);
-        let article = Article::read(project, &evidence, results);
+        let article = match depth {
+            Depth::Results => Article::default(),
+            Depth::Sentences => Article::read(project, &evidence, results),
+        };
         let unread = article.faults.first().map(Problem::of).map(|Problem { file, message }| {
             Problem::new(&file, format!("{message}; so some sentences may not be listed"))
         });

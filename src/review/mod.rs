@@ -12,6 +12,6 @@ pub(crate) mod page;
 mod part;
 mod sentences;
 
-pub(crate) use self::examined::{Examined, Warning, examine, pick_study};
+pub(crate) use self::examined::{Depth, Examined, Warning, examine, pick_study};
 pub(crate) use self::outcome::Outcome;
 pub(crate) use self::sentences::Sentence;

@@ -34,3 +34,12 @@ fn a_studys_names_and_tables_are_in_reach() {
     project.write("templates/t/study.toml", "format = 2");
     project.run("eval 1 .").is(2, &["several studies", "s, t"]);
 }
+
+#[test]
+fn no_template_is_rendered() {
+    let project = paper::built();
+    project.replace(paper::ARTICLE_FILE, "\"apart\"", "\"lost\"");
+    project.run("claims").is(0, &["some sentences may not be listed"]);
+    let json = project.run("eval rate . --json").json(0);
+    assert_eq!(each(&json["warnings"], "message"), ["is not as it was at the last build"]);
+}

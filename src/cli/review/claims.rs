@@ -9,7 +9,7 @@ use crate::base::text::counted;
 use crate::base::{Budget, Result};
 use crate::cli::terminal::{Exit, Terminal};
 use crate::review::claims::{self, on_one_line};
-use crate::review::examine;
+use crate::review::{Depth, examine};
 use crate::verify::Subject;
 
 /// List each claim with its wording, its expression, its verdict and how that is known
@@ -22,7 +22,8 @@ pub(in crate::cli) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, budget: &Budget, terminal: &Terminal) -> Result<Exit> {
-    let studies = examine(&Subject::open(&arguments.path)?.project, None, budget)?;
+    let studies =
+        examine(&Subject::open(&arguments.path)?.project, None, Depth::Sentences, budget)?;
     let claims = claims::list(&studies);
     Preamble::of(&studies).before(terminal, &json!({ "claims": claims }), |lines| {
         for claim in &claims {

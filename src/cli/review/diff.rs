@@ -8,7 +8,7 @@ use crate::base::text::counted;
 use crate::base::{Budget, Error, Result};
 use crate::cli::terminal::{Exit, Lines, Terminal};
 use crate::review::diff::{self, Change, Restated};
-use crate::review::{Examined, examine};
+use crate::review::{Depth, Examined, examine};
 use crate::verify::Subject;
 
 /// Say which values, verdicts and statuses changed, and which sentences rest on them
@@ -62,7 +62,7 @@ pub(super) fn run(
 
 /// An error says which of the two it is in.
 fn examined(subject: &Subject, path: &Path, budget: &Budget) -> Result<Vec<Examined>> {
-    examine(&subject.project, None, budget).map_err(|error| {
+    examine(&subject.project, None, Depth::Sentences, budget).map_err(|error| {
         let named = |error: Error| error.reworded(|said| format!("{}: {said}", path.display()));
         Error::all(error.clone().into_each().into_iter().map(named)).err().unwrap_or(error)
     })

@@ -8,7 +8,7 @@ use super::preamble::Preamble;
 use crate::base::{Budget, Result};
 use crate::claim::{Evaluated, Record, describe};
 use crate::cli::terminal::{Exit, Terminal};
-use crate::review::{Outcome, examine, pick_study};
+use crate::review::{Depth, Outcome, examine, pick_study};
 use crate::study;
 use crate::verify::Subject;
 
@@ -44,7 +44,8 @@ pub(super) fn run(arguments: &Arguments, budget: &Budget, terminal: &Terminal) -
     let mut studies = Vec::new();
     if let Some(path) = path.as_deref().or(study.as_ref().map(|_| Path::new("."))) {
         let project = Subject::open(path)?.project;
-        studies = examine(&project, Some(pick_study(&project, study.as_deref())?), budget)?;
+        let name = pick_study(&project, study.as_deref())?;
+        studies = examine(&project, Some(name), Depth::Results, budget)?;
     }
     let names = studies.first().map(|examined| &examined.study);
     let rows = study::eval(expression, domain.as_deref(), names, budget)?;

@@ -9,7 +9,7 @@ use super::preamble::Preamble;
 use crate::base::{Budget, Error, Result};
 use crate::cli::terminal::{Exit, Lines, Terminal};
 use crate::review::explain::{Node, explain};
-use crate::review::{examine, pick_study};
+use crate::review::{Depth, examine, pick_study};
 use crate::verify::Subject;
 
 /// Show what one result rests on, and the sentences that rest on it
@@ -33,7 +33,8 @@ pub(super) fn run(arguments: &Arguments, budget: &Budget, terminal: &Terminal) -
         Error::input(format!("`{}` does not name a study and a result", arguments.name))
             .with_hint(format!("write it like {study}.{}", arguments.name))
     })?;
-    let studies = examine(&project, Some(pick_study(&project, Some(study))?), budget)?;
+    let studies =
+        examine(&project, Some(pick_study(&project, Some(study))?), Depth::Sentences, budget)?;
     let mut explanations = Vec::new();
     for examined in &studies {
         explanations.extend(explain(examined, name)?);
