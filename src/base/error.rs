@@ -91,7 +91,12 @@ impl Error {
 
     /// All of `errors` as one, if there are any.
     pub(crate) fn all(errors: impl IntoIterator<Item = Self>) -> Result<()> {
-        let mut errors = errors.into_iter().flat_map(Self::into_each);
+        Self::group(&mut errors.into_iter())
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn group(errors: &mut dyn Iterator<Item = Self>) -> Result<()> {
+        let mut errors = errors.flat_map(Self::into_each);
         errors.next().map_or(Ok(()), |mut first| {
             first.0.others.extend(errors);
             Err(first)
@@ -207,8 +212,16 @@ pub(crate) fn unknown<S: AsRef<str>>(
     name: &str,
     known: impl IntoIterator<Item = S>,
 ) -> Error {
+    let mut names = Vec::new();
+    for known in known {
+        names.push(known.as_ref().to_owned());
+    }
+    unknown_among(what, name, &names)
+}
+
+/// Not generic, so that it is compiled once.
+fn unknown_among(what: &str, name: &str, known: &[String]) -> Error {
     const LISTED: usize = 16;
-    let known: Vec<String> = known.into_iter().map(|k| k.as_ref().to_owned()).collect();
     let typed: String = name.to_lowercase().chars().take(80).collect();
     let nearest = known
         .iter()

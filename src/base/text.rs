@@ -100,7 +100,11 @@ pub(crate) fn abridged(text: &str, characters: usize) -> String {
 
 /// An integer with its digits in threes: `30,600`.
 pub(crate) fn grouped(integer: impl ToString) -> String {
-    let text = integer.to_string();
+    in_threes(&integer.to_string())
+}
+
+/// Not generic, so that it is compiled once.
+fn in_threes(text: &str) -> String {
     let digits = text.trim_start_matches('-');
     let mut out = text[..text.len() - digits.len()].to_owned();
     for (index, digit) in digits.chars().enumerate() {

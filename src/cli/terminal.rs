@@ -90,15 +90,25 @@ impl Terminal {
         json: &impl Serialize,
         describe: impl FnOnce(&mut Lines),
     ) -> Result<()> {
+        if self.json {
+            return self.write_json(&|out| serde_json::to_writer_pretty(out, json));
+        }
+        let mut lines = Lines::default();
+        describe(&mut lines);
+        self.write_lines(&lines)
+    }
+
+    // These two are not generic, so that they are compiled once.
+
+    fn write_json(&self, json: &dyn Fn(SafeJson) -> serde_json::Result<()>) -> Result<()> {
         self.write(|out| {
-            if self.json {
-                serde_json::to_writer_pretty(SafeJson(out), json)?;
-                return writeln!(out);
-            }
-            let mut lines = Lines::default();
-            describe(&mut lines);
-            lines.0.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))
+            json(SafeJson(out))?;
+            writeln!(out)
         })
+    }
+
+    fn write_lines(&self, lines: &Lines) -> Result<()> {
+        self.write(|out| lines.0.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end())))
     }
 
     pub(super) fn note(&self, text: &str) {
