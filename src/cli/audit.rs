@@ -75,12 +75,7 @@ impl Serialize for Cells<'_> {
 
 pub(super) fn run(arguments: &Arguments, budget: &Budget, terminal: &Terminal) -> Result<Exit> {
     let (table, output) = (&arguments.table, arguments.output.as_deref());
-    let target = output.and_then(|output| output.canonicalize().ok());
-    if target.is_some() && target == table.canonicalize().ok() {
-        return Err(
-            Error::input("the review would overwrite the table").with_hint("give -o another name")
-        );
-    }
+    output.iter().try_for_each(|output| disk::check_output(output, &[table]))?;
     let choices = Choices::new(&arguments.column, arguments.queries.as_deref())?;
     let sheet = Sheet::read(&source(table)?, &choices)?;
     let judgements = audit::judge_all(&sheet, budget)?;

@@ -129,7 +129,7 @@ pub(super) fn sync_folder(folder: &Path) {
     let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
 }
 
-/// Refuses a path for `-o` that is one of `inputs`, or is a project's own file.
+/// Refuses a path for `-o` that is one of `inputs`, is a project's own file, or cannot be a file.
 pub(crate) fn check_output(path: &Path, inputs: &[&Path]) -> Result<()> {
     let refusal = |what: &str| {
         Err(Error::input(format!("{} is {what}", path.display())).with_hint("give -o another name"))
@@ -176,7 +176,12 @@ pub(crate) fn check_output(path: &Path, inputs: &[&Path]) -> Result<()> {
             }
         }
     }
-    Ok(())
+    if path.is_dir() {
+        return refusal("a folder");
+    }
+    // With the dot, a file in the folder's place is an error too.
+    let folder = fs::metadata(folder_of(path).join("."));
+    folder.map(drop).map_err(|cause| Error::io("write", path.display(), cause))
 }
 
 /// Writes a file that the user named with `-o`, whole or not at all.

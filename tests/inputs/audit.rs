@@ -158,7 +158,14 @@ fn a_table_that_cannot_be_read_at_all_says_why() {
         .is(2, &["t.csv:2", "never closed"]);
     audit("m,n,k,claimed\n", "").is(2, &["no rows"]);
     audit("", "").is(2, &["empty"]);
-    audit(PUBLISHED, "-o t.csv").is(2, &["overwrite"]);
+    audit(PUBLISHED, "-o t.csv").is(2, &["an input, and would be overwritten"]);
+}
+
+#[test]
+fn a_bad_place_for_the_page_is_refused_before_the_table_is_read() {
+    audit("", "-o .").is(2, &["is a folder"]);
+    audit("", "-o absent/review.html").is(2, &["cannot write absent/review.html"]);
+    audit("", "-o t.csv/review.html").is(2, &["cannot write t.csv/review.html"]);
 }
 
 #[test]
