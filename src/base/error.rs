@@ -109,6 +109,11 @@ impl Error {
         [self].into_iter().chain(others).collect()
     }
 
+    /// This error, and the others of its run.
+    pub(crate) fn each(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.0.others)
+    }
+
     /// A parameter outside its domain. Evidence records `rule`, so its text must never change.
     pub(crate) fn breaks(rule: impl Into<String>, message: impl Into<String>) -> Self {
         let mut error = Self::input(message);
@@ -151,8 +156,12 @@ impl Error {
         self
     }
 
-    pub(crate) fn reworded(mut self, reword: impl FnOnce(&str) -> String) -> Self {
+    /// Rewords the others of its run too.
+    pub(crate) fn reworded(mut self, reword: impl Fn(&str) -> String) -> Self {
         self.0.message = reword(&self.0.message);
+        for other in &mut self.0.others {
+            other.0.message = reword(&other.0.message);
+        }
         self
     }
 

@@ -135,16 +135,15 @@ impl Terminal {
 
     /// Shows an error with the others of its run, and returns the exit status for them.
     pub(super) fn fail(&self, error: &Error) -> Exit {
-        let errors = error.clone().into_each();
-        for error in &errors {
+        for error in error.each() {
             let _ =
                 writeln!(anstream::stderr(), "{}", shown(error, Level::ERROR, &Renderer::styled()));
         }
         if self.json {
-            let _ =
-                self.result(&json!({ "ok": false, "errors": diagnostics_json(&errors) }), |_| {});
+            let _ = self
+                .result(&json!({ "ok": false, "errors": diagnostics_json(error.each()) }), |_| {});
         }
-        let has = |kind| errors.iter().any(|error| error.kind() == kind);
+        let has = |kind| error.each().any(|error| error.kind() == kind);
         match () {
             () if [ErrorKind::Input, ErrorKind::Limit, ErrorKind::Bug].into_iter().any(has) => {
                 Exit::BadInput
@@ -178,14 +177,16 @@ fn spelled(line: &str) -> String {
 
 /// An error with the others of its run, without colour.
 pub(super) fn plain_report(error: &Error) -> String {
-    let each = error.clone().into_each();
-    each.iter()
+    error
+        .each()
         .map(|error| shown(error, Level::ERROR, &Renderer::plain()))
         .collect::<Vec<_>>()
         .join("\n\n")
 }
 
-pub(super) fn diagnostics_json(errors: &[Error]) -> Vec<serde_json::Value> {
+pub(super) fn diagnostics_json<'e>(
+    errors: impl IntoIterator<Item = &'e Error>,
+) -> Vec<serde_json::Value> {
     let json = |error: &Error| {
         let place = error.place();
         json!({
@@ -195,7 +196,7 @@ pub(super) fn diagnostics_json(errors: &[Error]) -> Vec<serde_json::Value> {
             "hint": error.hint(),
         })
     };
-    errors.iter().map(json).collect()
+    errors.into_iter().map(json).collect()
 }
 
 /// JSON leaves some characters as they are that would steer a terminal.

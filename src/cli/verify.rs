@@ -46,7 +46,7 @@ pub(super) fn run(arguments: &Arguments, budget: Budget, terminal: &Terminal) ->
     let (found, built) = match verify(&subject, budget, coq) {
         // Two methods that disagree stop the build, and that is a finding too.
         Err(error) if error.kind() == ErrorKind::Failed => {
-            let problems = error.clone().into_each().iter().map(Problem::of).collect();
+            let problems = error.each().map(Problem::of).collect();
             write_page(
                 &Verification { problems, theme_known: true, ..Verification::default() },
                 None,

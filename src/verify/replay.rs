@@ -80,12 +80,11 @@ fn with_old_faults(
 
 /// Takes a build's error for a finding, where it is one.
 fn excuse(error: Error, stored: &Files, found: &mut Verification) -> Result<()> {
-    let each = error.clone().into_each();
     let lost_a_source = found.problems.iter().any(|problem| {
         problem.file.starts_with("templates/") && stored.get(&problem.file).is_none()
     });
-    if each.iter().all(|error| error.rule() == Some(LATER_FORMAT) || error.is_undecided()) {
-        found.not_compared.extend(each.iter().map(Problem::of));
+    if error.each().all(|error| error.rule() == Some(LATER_FORMAT) || error.is_undecided()) {
+        found.not_compared.extend(error.each().map(Problem::of));
     } else if !lost_a_source {
         return Err(error);
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::list_sentences;
 use super::preamble::Preamble;
 use crate::base::text::counted;
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Result};
 use crate::cli::terminal::{Exit, Lines, Terminal};
 use crate::review::diff::{self, Change, Restated};
 use crate::review::{Depth, Examined, examine};
@@ -62,10 +62,8 @@ pub(super) fn run(
 
 /// An error says which of the two it is in.
 fn examined(subject: &Subject, path: &Path, budget: &Budget) -> Result<Vec<Examined>> {
-    examine(&subject.project, None, Depth::Sentences, budget).map_err(|error| {
-        let named = |error: Error| error.reworded(|said| format!("{}: {said}", path.display()));
-        Error::all(error.clone().into_each().into_iter().map(named)).err().unwrap_or(error)
-    })
+    examine(&subject.project, None, Depth::Sentences, budget)
+        .map_err(|error| error.reworded(|said| format!("{}: {said}", path.display())))
 }
 
 fn describe(Change { study, name, old, new, .. }: &Change, lines: &mut Lines) {
