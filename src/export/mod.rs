@@ -46,21 +46,13 @@ struct Folder {
     files: Files,
 }
 
-fn chosen(files: &Files, only: &[String]) -> Result<Vec<Folder>> {
-    let is_main = |path: &&str| path.matches('/').count() == 2;
-    let all: Vec<&str> = files
-        .paths()
-        .filter(is_main)
-        .filter_map(|path| path.strip_suffix(&format!("/{MAIN}")))
-        .collect();
+/// Those of the articles that `only` picks.
+fn chosen(mut all: Vec<String>, only: &[String]) -> Result<Vec<String>> {
     let picks = |given: &String, name: &str| Path::new(name).starts_with(given);
     let strange = only.iter().filter(|given| !all.iter().any(|name| picks(given, name)));
     Error::all(strange.map(|given| unknown("article", given, &all)))?;
-    let names =
-        all.iter().filter(|name| only.is_empty() || only.iter().any(|given| picks(given, name)));
-    Ok(names
-        .map(|name| Folder { name: (*name).to_owned(), files: files.folder(&format!("{name}/")) })
-        .collect())
+    all.retain(|name| only.is_empty() || only.iter().any(|given| picks(given, name)));
+    Ok(all)
 }
 
 /// Computes the project again, and changes nothing in it. Writes every article or none.
@@ -70,8 +62,11 @@ pub(crate) fn export(request: &Request, budget: Budget) -> Result<Exported> {
     if request.typesetting.is_some() {
         tex::check_installed()?;
     }
-    let (files, mut warnings) = Builder::new(budget).latex(&project)?;
-    let mut folders = chosen(&files, request.only)?;
+    let built = Builder::new(budget).build(&project)?;
+    let names = chosen(built.articles(), request.only)?;
+    let (files, mut warnings) = built.latex(&project, &names)?;
+    let folder = |name: String| Folder { files: files.folder(&format!("{name}/")), name };
+    let mut folders: Vec<Folder> = names.into_iter().map(folder).collect();
     if let Some(limit) = request.typesetting {
         // TeX is slow, so a refusal comes before it.
         destination::plan(request, &folders)?;

@@ -87,6 +87,31 @@ impl Built {
         self.studies.iter().map(|built| built.study.format()).max().unwrap_or_default()
     }
 
+    /// Each as `STUDY/EDITION`.
+    pub(crate) fn articles(&self) -> Vec<String> {
+        let of_each = self.studies.iter().flat_map(|BuiltStudy { tally, trails, .. }| {
+            trails.iter().map(|(edition, _)| format!("{}/{edition}", tally.study))
+        });
+        of_each.collect()
+    }
+
+    /// The LaTeX of some of its articles, with the warnings.
+    pub(crate) fn latex(self, project: &Files, articles: &[String]) -> Result<(Files, Vec<Error>)> {
+        let (mut notes, mut files) = (self.notes, Files::default());
+        for Job { folder, theme, .. } in
+            read(project, &Replay::default(), &mut Diagnostics::default())?
+        {
+            let is_wanted =
+                |edition: &Edition| articles.contains(&format!("{}/{edition}", folder.name));
+            if folder.editions().any(is_wanted) {
+                let results = self.files.get(&results_path(folder.name)).unwrap_or_default();
+                let results = String::from_utf8_lossy(results).into_owned();
+                files.extend(folder.latex(results, &theme, is_wanted, &mut notes)?);
+            }
+        }
+        stop_at_any(&notes).map(|()| (files, notes.warnings))
+    }
+
     pub(crate) fn evidence(&self, study: &str) -> Result<Evidence> {
         let results = self.files.get(&results_path(study));
         let names = self.studies.iter().map(|built| &built.tally.study);
@@ -152,18 +177,6 @@ impl Builder {
     pub(crate) fn build(&mut self, project: &Files) -> Result<Built> {
         let built = self.run(project, &Replay::default(), stop_at_any)?;
         Error::all(built.failures.clone()).map(|()| built)
-    }
-
-    /// Builds the project, and gives its articles as LaTeX, with the warnings.
-    pub(crate) fn latex(&mut self, project: &Files) -> Result<(Files, Vec<Error>)> {
-        let (Built { files: built, mut notes, .. }, mut files) =
-            (self.build(project)?, Files::default());
-        for job in read(project, &Replay::default(), &mut Diagnostics::default())? {
-            let results = built.get(&results_path(job.folder.name)).unwrap_or_default();
-            let results = String::from_utf8_lossy(results).into_owned();
-            files.extend(job.folder.latex(results, &job.theme, &mut notes)?);
-        }
-        stop_at_any(&notes).map(|()| (files, notes.warnings))
     }
 
     /// Leaves failed claims, and errors that 0.1.0 accepted, for the caller to judge.

@@ -103,9 +103,17 @@ impl<'a> StudyFolder<'a> {
         &self,
         results: String,
         theme: &Theme,
+        is_wanted: impl Fn(&Edition) -> bool,
         notes: &mut Diagnostics,
     ) -> Result<Files> {
-        let rendered = self.render(results, theme, Purpose::Latex)?;
+        // Editions link to each other, so they are rendered together.
+        let mut rendered = self.render(results, theme, Purpose::Latex)?;
+        for (_, unwanted) in self.templates.iter().filter(|(edition, _)| !is_wanted(edition)) {
+            let is_elsewhere =
+                |note: &Error| note.place().is_none_or(|at| at.file != unwanted.name);
+            rendered.notes.errors.retain(is_elsewhere);
+            rendered.notes.warnings.retain(is_elsewhere);
+        }
         notes.absorb(rendered.notes);
         let source =
             |path: &str| self.project.get(&(study_folder(self.name) + path)).unwrap_or_default();

@@ -111,3 +111,16 @@ fn a_claim_with_the_wrong_verdict_stops_the_export() {
     project.run("export --to latex -o out").is(1, &[]);
     assert!(!project.path("out").exists());
 }
+
+#[test]
+fn a_fault_in_an_article_that_is_not_picked_does_not_matter() {
+    let project = note("See [the other edition](zh.md).");
+    let faulty = "# A note\n\nSo $a \\lightning b$.\n";
+    project.write("templates/s/zh.md", faulty);
+    project.write("templates/t/study.toml", "format = 2\n");
+    project.write("templates/t/en.md", faulty);
+    project.run("export --to latex -o out --only s/en").is(0, &[]);
+    assert_has(&project.read(MAIN), &["the other edition"]);
+    project.run("export --to latex -o out --only s").is(2, &["templates/s/zh.md:3"]);
+    project.run("export --to latex -o out --only t").is(2, &["templates/t/en.md:3"]);
+}
