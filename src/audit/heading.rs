@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::base::text::on_one_line;
+
 /// The columns that are read. Any other is carried through.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -92,7 +94,7 @@ fn spaced(heading: &str) -> String {
         }
         after_word = if c.is_lowercase() { after_word + 1 } else { 0 };
     }
-    format!(" {} ", spaced.split_whitespace().collect::<Vec<_>>().join(" "))
+    format!(" {} ", on_one_line(&spaced))
 }
 
 /// The sign in `n*k` is, and those in `FPR* (%)` and `n (×K)` are not.

@@ -3,6 +3,7 @@
 pub(crate) mod budget;
 pub(crate) mod bundle;
 mod diagnostics;
+pub(crate) mod encode;
 pub(crate) mod error;
 mod files;
 mod format;

@@ -90,6 +90,11 @@ pub(crate) fn printable(text: &str) -> String {
     safe
 }
 
+/// With one space for each run of spaces and line breaks, and none at the ends.
+pub(crate) fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// The start of a text that may be too long for a message.
 pub(crate) fn abridged(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {

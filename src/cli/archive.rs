@@ -7,8 +7,8 @@ use serde_json::json;
 use super::build;
 use super::terminal::{Exit, Terminal};
 use crate::base::text::grouped;
-use crate::base::{Budget, Files, Result};
-use crate::project::{Builder, disk, hashes, stale};
+use crate::base::{Budget, Files, Result, encode};
+use crate::project::{Builder, disk, stale};
 use crate::verify::{archive, crates};
 
 /// Write a project and this engine's source as one zip file, a BagIt bag
@@ -49,7 +49,7 @@ pub(super) fn run(
     let crates = if *vendor { crates::fetch()? } else { Files::default() };
     let bytes = archive::pack(&stored, &built, &disk::read_descriptions(dir)?, crates)?;
     disk::write_file(output, &bytes)?;
-    let sha256 = hashes::sha256(&bytes);
+    let sha256 = encode::sha256(&bytes);
     terminal.result(&json!({ "ok": true, "bytes": bytes.len(), "sha256": sha256 }), |lines| {
         if !terminal.is_quiet() {
             lines.line(format!(

@@ -21,6 +21,7 @@ use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command, Common};
 use self::terminal::{Exit, Terminal};
+use crate::base::text::on_one_line;
 use crate::base::{Error, Result};
 use crate::render::sandbox;
 
@@ -50,7 +51,6 @@ fn usage_error(misuse: &clap::Error) -> Error {
     let text = misuse.render().to_string();
     let (message, rest) =
         text.trim_start_matches("error: ").split_once("\n\n").unwrap_or((&text, ""));
-    let on_one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     Error::input(on_one_line(message)).with_hint(on_one_line(rest))
 }
 

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::build;
 use super::terminal::{Exit, Lines, Terminal};
+use crate::base::text::on_one_line;
 use crate::base::{Budget, Result};
 use crate::project::disk;
 use crate::project::prove::{Checked, prove};
@@ -82,8 +83,7 @@ fn list_theorems(lines: &mut Lines) {
             ("where", theorem.condition.as_ref()),
         ];
         for (key, text) in keys.into_iter().filter_map(|(key, text)| Some((key, text?))) {
-            let on_one_line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-            lines.line(format!("{key} = {}", json!(on_one_line)));
+            lines.line(format!("{key} = {}", json!(on_one_line(text))));
         }
     }
 }

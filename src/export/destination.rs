@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::{Folder, PDF, Request};
+use crate::base::encode::{pretty_json, sha256};
 use crate::base::{Error, Files, Result};
 use crate::project::hashes::{self, Hashes};
 use crate::project::lock::Lock;
@@ -62,14 +63,14 @@ pub(super) fn plan(request: &Request, folders: &[Folder]) -> Result<Plan> {
         let found = if root.exists() { disk::read_everything(&root)? } else { Files::default() };
         let record = found.get(RECORD).and_then(|bytes| serde_json::from_slice(bytes).ok());
         let record: Hashes = record.unwrap_or_default();
-        let is_ours = |path: &str, bytes: &[u8]| record.get(path) == Some(&hashes::sha256(bytes));
+        let is_ours = |path: &str, bytes: &[u8]| record.get(path) == Some(&sha256(bytes));
         let mut files = files.clone();
         // The PDF of an earlier export stays while its sources do.
         if files.iter().all(|(path, bytes)| found.get(path) == Some(bytes)) {
             files.extend(found.iter().filter(|(path, bytes)| *path == PDF && is_ours(path, bytes)));
         }
-        let listed = serde_json::to_string_pretty(&hashes::of_files(files.iter()));
-        files.insert(RECORD, listed.map_err(|cause| Error::io("write", RECORD, cause))? + "\n");
+        let listed = pretty_json(&hashes::of_files(files.iter()))?;
+        files.insert(RECORD, listed);
         for (path, bytes) in files.iter().filter(|(path, bytes)| found.get(path) != Some(bytes)) {
             let old = found.get(path);
             if old.is_some_and(|old| path != RECORD && !is_ours(path, old))

@@ -8,6 +8,7 @@ use super::hashes::{self, Hashes, SourceHashes};
 use super::layout::{self, results_path};
 use super::manuscripts::StudyFolder;
 use super::portable;
+use crate::base::encode::pretty_json;
 use crate::base::error::unknown;
 use crate::base::{Budget, Diagnostics, Error, Files, Format, Meter, Result};
 use crate::claim::Engine;
@@ -118,11 +119,6 @@ impl Built {
         serde_json::from_slice(results.ok_or_else(|| unknown("study", study, names))?)
             .map_err(|cause| Error::bug(format!("the evidence cannot be read: {cause}")))
     }
-}
-
-pub(super) fn pretty(value: &impl Serialize) -> Result<String> {
-    let json = serde_json::to_string_pretty(value);
-    json.map(|json| json + "\n").map_err(|cause| Error::io("write", "the evidence", cause))
 }
 
 fn with_manual(error: Error) -> Error {
@@ -257,7 +253,7 @@ impl Builder {
                 continue;
             }
             let rendered = job.folder.render(
-                pretty(&plan.evidence)?,
+                pretty_json(&plan.evidence)?,
                 &job.theme,
                 Purpose::Rehearsal(plan.unfinished),
             );
@@ -289,7 +285,7 @@ impl Builder {
         let (values, claims) = (evidence.values.len(), evidence.claims.len());
         let evaluated = Evaluated {
             inputs: job.inputs.clone(),
-            results: pretty(evidence)?,
+            results: pretty_json(evidence)?,
             tally: Tally { study: evidence.study.clone(), values, rows, claims, computed: true },
             figures: evidence.figures.keys().cloned().collect(),
             failures: evaluation.failures,
@@ -339,7 +335,7 @@ impl Builder {
         outputs.insert(results_path(name), results);
         built.files.insert(
             hashes::path(name),
-            pretty(&SourceHashes::of(name, format, job.release, project, &outputs))?,
+            pretty_json(&SourceHashes::of(name, format, job.release, project, &outputs))?,
         );
         built.files.extend(outputs.iter());
         built.failures.extend(failures);

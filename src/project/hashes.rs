@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::layout::{self, Problem};
+use crate::base::encode::sha256;
 use crate::base::{Files, Format, bundle};
 use crate::render::theme::Release;
 
@@ -93,10 +93,6 @@ impl SourceHashes {
         self.engine != other.engine
             && *other == Self { engine: other.engine.clone(), ..self.clone() }
     }
-}
-
-pub(crate) fn sha256(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
 }
 
 pub(crate) fn of_files<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> Hashes {

@@ -17,7 +17,7 @@ fn handle(root: &Path) -> io::Result<File> {
 
 #[cfg(not(unix))]
 fn handle(root: &Path) -> io::Result<File> {
-    let name = super::hashes::sha256(root.canonicalize()?.as_os_str().as_encoded_bytes());
+    let name = crate::base::encode::sha256(root.canonicalize()?.as_os_str().as_encoded_bytes());
     File::options()
         .create(true)
         .append(true)

@@ -4,6 +4,7 @@ use super::build::Built;
 use super::hashes::{self, Hashes};
 use super::layout::{self, is_output, report_folder, results_path};
 use crate::base::Files;
+use crate::base::encode::sha256;
 
 /// Lists what a build is about to write and to remove. It is still there only if that was cut short.
 pub(super) const JOURNAL: &str = "evidence/.bloomproof-journal";
@@ -82,7 +83,7 @@ impl<'a> Ownership<'a> {
             })
         };
         let is_ours = |(path, bytes): &(&str, &[u8])| {
-            let hash = hashes::sha256(bytes);
+            let hash = sha256(bytes);
             self.written.iter().any(|list| list.get(*path) == Some(&hash))
                 || (is_unshown_figure(path) && is_signed(path, bytes))
         };

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use super::build::{Built, pretty};
+use super::build::Built;
 use super::disk::{self, Staged};
 use super::layout::is_output;
 use super::ownership::{JOURNAL, Ownership, STAGING_PREFIX, is_staged};
 use super::stale;
+use crate::base::encode::pretty_json;
 use crate::base::{Error, Files, Result};
 
 pub(crate) struct Published {
@@ -34,7 +35,7 @@ pub(crate) fn publish(root: &Path, built: &Built, stored: &Files) -> Result<Publ
         Staged::beside(
             &root.join(JOURNAL),
             STAGING_PREFIX,
-            pretty(&ownership.journal(built))?.as_bytes(),
+            pretty_json(&ownership.journal(built))?.as_bytes(),
         )
         .and_then(Staged::commit)
         .map_err(|cause| Error::io("write", JOURNAL, cause))?;

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::examined::Examined;
 use super::part::Part;
 use super::sentences::{Sentence, Sentences};
-use crate::base::text::counted;
+use crate::base::text::{counted, on_one_line};
 use crate::claim::{Verdict, describe};
 use crate::number::Status;
 use crate::study::Edition;
@@ -58,10 +58,6 @@ pub(super) fn of_study(evidence: &Evidence, sentences: &Sentences) -> Vec<Listed
 
 pub(super) fn wording(claim: &Claim) -> Option<String> {
     claim.wording.get(&Edition::english()).map(on_one_line)
-}
-
-pub(crate) fn on_one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The study's keys that have a value, as `for k = 1..8 where k > 1`.

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::article::Article;
 use super::part::Graph;
 use super::sentences::Sentences;
+use crate::base::encode::pretty_json;
 use crate::base::error::unknown;
 use crate::base::{Budget, Diagnostics, Error, Files, Result};
 use crate::claim::Engine;
@@ -90,9 +91,7 @@ pub(crate) fn examine(
         Error::all(notes.errors.drain(..))?;
         let evaluation = evaluation.ok_or_else(|| Error::bug("a study failed with no error"))?;
         let evidence = evaluation.evidence;
-        let results = serde_json::to_string_pretty(&evidence)
-            .map_err(|cause| Error::io("write", "the evidence", cause))?
-            + "\n";
+        let results = pretty_json(&evidence)?;
         let stale = staleness(project, &evidence.study, &results);
         let article = match depth {
             Depth::Results => Article::default(),

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::claims::{self, clauses, on_one_line};
+use super::claims::{self, clauses};
 use super::examined::Examined;
 use super::names;
 use super::outcome::{Outcome, is_given};
 use super::part::{Graph, Part};
 use super::sentences::Sentence;
 use crate::base::Result;
-use crate::base::text::{counted, grouped};
+use crate::base::text::{counted, grouped, on_one_line};
 use crate::study::evidence::{Evidence, Table};
 use crate::study::{Edition, Reference};
 

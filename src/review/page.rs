@@ -2,12 +2,13 @@
 
 use super::article::Article;
 use super::caveats::{Caveats, Items};
-use super::claims::{self, Listed, on_one_line};
+use super::claims::{self, Listed};
 use super::part::Graph;
 use super::sentences::Sentences;
-use crate::base::text::{counted, grouped, printable};
+use crate::base::encode::sha256;
+use crate::base::text::{counted, grouped, on_one_line, printable};
 use crate::base::{Files, Result, bundle};
-use crate::project::{Built, BuiltStudy, Problem, hashes, layout};
+use crate::project::{Built, BuiltStudy, Problem, layout};
 use crate::render::theme::Theme;
 use crate::render::write::html::{Page, Writer, escape};
 use crate::study::Edition;
@@ -60,7 +61,7 @@ pub(crate) fn page(project: &Files, found: &Verification, built: Option<&Built>)
         let sentences = Sentences::of(Graph { study, evidence: &evidence }, &article);
         let counts = [(tally.values, "value"), (tally.rows, "table row"), (tally.claims, "claim")];
         let counts = counts.map(|(count, noun)| counted(count, noun)).join(", ");
-        let hash = hashes::sha256(results);
+        let hash = sha256(results);
         studies.push((tally.study.clone(), format!("{counts}. SHA-256 of the results: {hash}")));
         ledger.extend(claims::of_study(&evidence, &sentences).iter().map(claim));
         caveats.add(&evidence, &article, &sentences);

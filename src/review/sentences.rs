@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::article::Article;
 use super::names;
 use super::part::{Dependents, Graph, Part};
+use crate::base::text::on_one_line;
 use crate::study::evidence::Evidence;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -76,7 +77,7 @@ impl<'a> Sentences<'a> {
             let sentence = Sentence {
                 file: used.file.clone(),
                 line: used.line,
-                sentence: used.sentence.split_whitespace().collect::<Vec<_>>().join(" "),
+                sentence: on_one_line(&used.sentence),
                 through: Some(through),
             };
             mentions.extend(shown.map(|shown| Mention { name, shown, sentence }));

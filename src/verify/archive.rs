@@ -4,6 +4,7 @@ use super::bag::{self, Description};
 use super::findings::Verification;
 use super::subject::Subject;
 use super::zipped;
+use crate::base::text::on_one_line;
 use crate::base::{Error, Files, Format, Result, bundle};
 use crate::project::layout::{self, is_output};
 use crate::project::{Built, portable};
@@ -34,10 +35,7 @@ pub(super) fn description(built: &Built) -> Result<Description> {
         lines.extend((!paper.keywords.is_empty()).then(|| ("Keywords", paper.keywords.join(", "))));
         lines.extend(paper.doi.map(|doi| ("External-Identifier", format!("doi:{doi}"))));
     }
-    Ok(lines
-        .into_iter()
-        .map(|(label, value)| (label, value.split_whitespace().collect::<Vec<_>>().join(" ")))
-        .collect())
+    Ok(lines.into_iter().map(|(label, value)| (label, on_one_line(&value))).collect())
 }
 
 /// The zip file of a project that is up to date. `beside` has the files that describe the project,

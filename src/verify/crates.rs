@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::vendor::{CONFIGURATION, Locked, SETTINGS};
-use crate::base::text::abridged;
+use crate::base::text::{abridged, on_one_line};
 use crate::base::{Error, Files, Result, bundle};
 
 #[derive(Deserialize)]
@@ -80,8 +80,7 @@ fn metadata(source: &Files) -> Result<Metadata> {
                 .with_hint("--vendor needs Rust; install it, or leave the flag out")
         })?;
     if !output.status.success() {
-        let said = String::from_utf8_lossy(&output.stderr);
-        let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
+        let said = on_one_line(&String::from_utf8_lossy(&output.stderr));
         return Err(Error::input(format!(
             "cargo could not fetch the crates: {}",
             abridged(&said, 600)

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::preamble::Preamble;
-use crate::base::text::counted;
+use crate::base::text::{counted, on_one_line};
 use crate::base::{Budget, Result};
 use crate::cli::terminal::{Exit, Terminal};
-use crate::review::claims::{self, on_one_line};
-use crate::review::{Depth, examine};
+use crate::review::{Depth, claims, examine};
 use crate::verify::Subject;
 
 /// List each claim with its wording, its expression, its verdict and how that is known

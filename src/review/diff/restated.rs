@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::review::claims::{clauses, on_one_line, scope};
+use crate::base::text::on_one_line;
+use crate::review::claims::{clauses, scope};
 use crate::study::evidence::Evidence;
 
 #[derive(Debug, Serialize)]

@@ -1,0 +1,17 @@
+//! The spellings of a hash and of JSON in the files that are written.
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::error::{Error, Result};
+
+/// In hexadecimal.
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// Indented, with a line break at its end.
+pub(crate) fn pretty_json(value: &impl Serialize) -> Result<String> {
+    let json = serde_json::to_string_pretty(value);
+    json.map(|json| json + "\n").map_err(|cause| Error::bug(format!("cannot write JSON: {cause}")))
+}
