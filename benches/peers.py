@@ -1,4 +1,4 @@
-"""The peers on FLINT and Arb, on one core. Each prints its best time and its answer as JSON."""
+"""The peers on FLINT and Arb, on one core. Each prints the time of a call and its answer as JSON."""
 
 import csv
 import json
@@ -62,15 +62,13 @@ def audit(path: str) -> None:
             print(ball(int(row["m"]), int(row["n"]), int(row["k"])).str(12, radius=False))
 
 
-def best_time(work: Callable[[], str]) -> dict[str, object]:
-    best = float("inf")
-    for _ in range(5):
-        start, calls = time.perf_counter(), 0
-        while time.perf_counter() - start < 0.2:
-            answer = work()
-            calls += 1
-        best = min(best, (time.perf_counter() - start) / calls)
-    return {"seconds": best, "answer": answer}
+def timed(work: Callable[[], str]) -> dict[str, object]:
+    answer = work()
+    start, calls = time.perf_counter(), 0
+    while time.perf_counter() - start < 0.3:
+        work()
+        calls += 1
+    return {"seconds": (time.perf_counter() - start) / calls, "answer": answer}
 
 
 if __name__ == "__main__":
@@ -78,4 +76,4 @@ if __name__ == "__main__":
         audit(sys.argv[2])
     else:
         peer = {"dp": dp, "digits": digits, "fraction": fraction}[sys.argv[1]]
-        print(json.dumps(best_time(lambda: peer(*map(int, sys.argv[2:])))))
+        print(json.dumps(timed(lambda: peer(*map(int, sys.argv[2:])))))

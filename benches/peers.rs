@@ -11,8 +11,7 @@ use std::time::{Duration, Instant};
 
 use bloomproof::{Method, RateRequest};
 
-const ROUNDS: usize = 5;
-const ROUND: Duration = Duration::from_millis(200);
+const ROUND: Duration = Duration::from_millis(300);
 /// Long fractions are compared by their value modulo this prime.
 const PRIME: u64 = (1 << 61) - 1;
 
@@ -33,23 +32,20 @@ fn time(request: RateRequest, how: &str) -> Result<(), Box<dyn Error>> {
         "fraction" => request.with_fraction(),
         _ => request.digits(30),
     };
-    let mut best = Duration::MAX;
-    for _ in 0..ROUNDS {
-        let (start, mut calls) = (Instant::now(), 0);
-        while start.elapsed() < ROUND {
-            black_box(black_box(request).compute()?);
-            calls += 1;
-        }
-        best = best.min(start.elapsed() / calls);
-    }
     let rate = request.compute()?;
+    let (start, mut calls) = (Instant::now(), 0);
+    while start.elapsed() < ROUND {
+        black_box(black_box(request).compute()?);
+        calls += 1;
+    }
+    let each = start.elapsed() / calls;
     let residues = rate
         .fraction()
         .map(|fraction| format!("{}/{}", fraction.numer() % PRIME, fraction.denom() % PRIME));
     let answer = residues.unwrap_or_else(|| rate.decimal().to_owned());
     println!(
         "{}",
-        serde_json::json!({ "seconds": best.as_secs_f64(), "answer": answer, "count": rate.configurations() })
+        serde_json::json!({ "seconds": each.as_secs_f64(), "answer": answer, "count": rate.configurations() })
     );
     Ok(())
 }
