@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::base::{Meter, Result};
 use crate::number::fixed::Places;
-use crate::number::{Enclosure, big, powers, rational};
+use crate::number::{Enclosure, big, lanes, powers, rational};
 
 /// Terms worth spreading over threads, by their total price.
 const PARALLEL_PRICE: f64 = 2e5;
@@ -95,7 +95,7 @@ impl PowerSum {
             base: self.base_denominator.clone(),
         };
         let terms: Vec<&Term> = [&certain].into_iter().chain(others).collect();
-        let together = if powers::suit(&(&certain.base / &common), n) { powers::LANES } else { 1 };
+        let together = if powers::suit(&(&certain.base / &common), n) { lanes::LANES } else { 1 };
         // Gives the power of the denominator if it is among them, and their weighted sum.
         let part = |terms: &[&Term]| {
             let bases: Vec<BigUint> = terms.iter().map(|term| &term.base / &common).collect();

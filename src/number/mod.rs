@@ -8,6 +8,7 @@ mod effort;
 mod elementary;
 mod enclosure;
 pub(crate) mod fixed;
+pub(crate) mod lanes;
 pub(crate) mod literal;
 mod pi;
 pub(crate) mod powers;

@@ -5,14 +5,14 @@
 //! limb still has 32 bits. Coefficients are kept modulo 2^64, which loses nothing, since a true one
 //! is a sum of fewer than 2^13 products of 50 bits.
 
-use std::ops::{Add, RangeInclusive, Sub};
+use std::ops::RangeInclusive;
 
 use multiversion::multiversion;
 use num_bigint::BigUint;
 
 use super::big;
+use super::lanes::{LANES, Lanes, keep_lanes};
 
-pub(crate) const LANES: usize = 4;
 const LIMB_BITS: usize = 25;
 const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
 /// Limbs in a block. The product of two blocks fits the registers.
@@ -23,38 +23,6 @@ const LONGEST_ROOT: usize = (SHORT << 7) * BLOCK * LIMB_BITS;
 /// The lengths in bits of the powers that are found here. Outside them [`big::power`] is faster.
 const LENGTHS: RangeInclusive<u64> = 8192..=2 * LONGEST_ROOT as u64;
 const LONGEST_BASE: u64 = 1024;
-
-#[derive(Clone, Copy, PartialEq)]
-#[repr(align(32))]
-struct Lanes([u64; LANES]);
-
-impl Lanes {
-    const ZERO: Self = Self([0; LANES]);
-
-    #[inline(always)]
-    fn with(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
-        let lane = |index: usize| operation(self.0[index], other.0[index]);
-        Self([lane(0), lane(1), lane(2), lane(3)])
-    }
-}
-
-impl Add for Lanes {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        self.with(other, u64::wrapping_add)
-    }
-}
-
-impl Sub for Lanes {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        self.with(other, u64::wrapping_sub)
-    }
-}
 
 type Block = [Lanes; BLOCK];
 const ZERO: Block = [Lanes::ZERO; BLOCK];
@@ -129,8 +97,8 @@ fn carry(blocks: &mut [Block]) -> usize {
     let mut carried = Lanes::ZERO;
     for limbs in blocks.as_flattened_mut() {
         let total = *limbs + carried;
-        *limbs = total.with(total, |lane, _| lane & LIMB_MASK);
-        carried = total.with(total, |lane, _| lane >> LIMB_BITS);
+        *limbs = total & Lanes::all(LIMB_MASK);
+        carried = total >> LIMB_BITS;
     }
     1 + blocks.iter().rposition(|block| *block != ZERO).unwrap_or(0)
 }
@@ -215,17 +183,10 @@ fn square_short(blocks: &[Block], result: &mut [Block]) {
 fn add_product(sums: &mut [Lanes; 2 * BLOCK], a: &Block, b: &Block) {
     for i in 0..BLOCK {
         for j in 0..BLOCK {
-            let product = a[i].with(b[j], |a, b| u64::from(a as u32) * u64::from(b as u32));
-            sums[i + j] = sums[i + j] + product;
+            sums[i + j] = sums[i + j] + a[i].low_product(b[j]);
         }
     }
     keep_lanes();
-}
-
-/// Stops the compiler from vectorising across the turns of a loop, in the place of the lanes.
-#[inline(always)]
-fn keep_lanes() {
-    std::hint::black_box(());
 }
 
 #[cfg(test)]

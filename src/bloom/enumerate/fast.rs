@@ -10,18 +10,17 @@ use rayon::prelude::*;
 use super::space::{Space, Tally};
 use crate::base::{Meter, Result};
 use crate::bloom::model::Role;
+use crate::number::lanes::{LANES, Lanes, keep_lanes};
 
-const WORDS: usize = 8;
+const WORDS: usize = 2 * LANES;
 const QUERIES_AT_ONCE: u64 = 64 * WORDS as u64;
 const MAX_TABLE_BYTES: f64 = 24e6;
 const TASKS_WANTED: u64 = 256;
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Mask([u64; WORDS]);
-
 /// For one group of four positions: the queries that miss, by which of the four are set.
-type Misses = [Mask; 16];
+#[derive(Clone)]
+#[repr(align(64))]
+struct Misses([u64; 16 * WORDS]);
 
 fn groups(space: &Space) -> u64 {
     space.filter.m().div_ceil(4)
@@ -70,25 +69,28 @@ pub(crate) fn count(space: &Space, meter: &Meter) -> Result<Tally> {
     }))
 }
 
-/// The bits that each insert list sets, four to a byte.
+/// The bits that each insert list sets, four to a byte, times `WORDS` so that a byte is an index.
 fn insert_lists(space: &Space) -> Vec<u8> {
     let mut lists = vec![0; (space.insert_lists * groups(space)) as usize];
     let mut positions = vec![0; space.filter.k() as usize];
     for (list, index) in lists.chunks_exact_mut(groups(space) as usize).zip(0..) {
         space.list(Role::Insert, index, &mut positions);
-        positions.iter().for_each(|position| list[(position / 4) as usize] |= 1 << (position % 4));
+        for position in &positions {
+            list[(position / 4) as usize] |= (WORDS as u8) << (position % 4);
+        }
     }
     lists
 }
 
 fn miss_masks(space: &Space, first: u64, queries: u64) -> Vec<Misses> {
-    let mut misses = vec![Misses::default(); groups(space) as usize];
+    let mut misses = vec![Misses([0; _]); groups(space) as usize];
     let mut positions = vec![0; space.filter.k() as usize];
     for query in 0..queries {
         space.list(Role::Query, first + query, &mut positions);
         for position in &positions {
             for set in (0..16).filter(|set| set >> (position % 4) & 1 == 0) {
-                misses[(position / 4) as usize][set].0[(query / 64) as usize] |= 1 << (query % 64);
+                misses[(position / 4) as usize].0[set * WORDS + (query / 64) as usize] |=
+                    1 << (query % 64);
             }
         }
     }
@@ -123,20 +125,52 @@ fn last_key(misses: &[Misses], lists: &[u8], array: &[u8]) -> (u64, u64) {
     }
 }
 
+/// Counting the bits of a word is slow. So the masks of four lists are first added up in binary,
+/// each bit in a column of its own, and only what is carried to the eights is counted at once.
 #[inline(always)]
 fn sweep(misses: &[Misses], lists: &[u8], array: &[u8]) -> (u64, u64) {
-    let array = &array[..misses.len()];
-    let (mut sequences, mut counts) = (0, [0u64; WORDS]);
-    for list in lists.chunks_exact(misses.len()) {
-        let mut missed = [0u64; WORDS];
-        for group in 0..misses.len() {
-            let mask = &misses[group][usize::from((array[group] | list[group]) & 15)];
-            missed = std::array::from_fn(|word| missed[word] | mask.0[word]);
-        }
-        counts = std::array::from_fn(|word| counts[word] + u64::from(missed[word].count_ones()));
-        sequences += 1;
-        // Without this the compiler vectorises across lists, with gathers, and is 7 times slower.
-        std::hint::black_box(());
+    let (groups, mut sequences, mut sums) = (misses.len(), 0, [Lanes::ZERO; 4]);
+    // In registers the compiler would shuffle their lanes.
+    let [ones, twos, fours, eights] = std::hint::black_box(&mut sums);
+    let array = &array[..groups];
+    let mut in_fours = lists.chunks_exact(4 * groups);
+    for four in &mut in_fours {
+        let a = add(ones, missed(misses, array, &four[..groups]));
+        let b = add(ones, missed(misses, array, &four[groups..2 * groups]));
+        let first = add(twos, [a, b]);
+        let c = add(ones, missed(misses, array, &four[2 * groups..3 * groups]));
+        let d = add(ones, missed(misses, array, &four[3 * groups..]));
+        let second = add(twos, [c, d]);
+        *eights = *eights + add(fours, [first, second]).ones();
+        sequences += 4;
+        keep_lanes();
     }
-    (sequences, counts.iter().sum())
+    let mut total = ones.ones() + (twos.ones() << 1) + (fours.ones() << 2) + (*eights << 3);
+    for list in in_fours.remainder().chunks_exact(groups) {
+        let [low, high] = missed(misses, array, list);
+        total = total + low.ones() + high.ones();
+        sequences += 1;
+        keep_lanes();
+    }
+    (sequences, total.0.iter().sum())
+}
+
+/// The queries that miss once `list` is inserted into `array`.
+#[inline(always)]
+fn missed(misses: &[Misses], array: &[u8], list: &[u8]) -> [Lanes; 2] {
+    let mut missed = [Lanes::ZERO; 2];
+    for group in 0..misses.len() {
+        let first = usize::from(array[group] | list[group]) & (15 * WORDS);
+        let halves = misses[group].0[first..][..WORDS].as_chunks().0;
+        missed = [missed[0] | Lanes(halves[0]), missed[1] | Lanes(halves[1])];
+    }
+    missed
+}
+
+/// Adds two bits to each of `place`, and gives the carries.
+#[inline(always)]
+fn add(place: &mut Lanes, [a, b]: [Lanes; 2]) -> Lanes {
+    let carries = (a & b) | (*place & (a ^ b));
+    *place = *place ^ (a ^ b);
+    carries
 }
