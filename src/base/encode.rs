@@ -1,5 +1,7 @@
 //! The spellings of a hash and of JSON in the files that are written.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -8,6 +10,13 @@ use super::error::{Error, Result};
 /// In hexadecimal.
 pub(crate) fn sha256(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
+}
+
+/// By their paths. It is not generic, since each copy would compile a sort of its own.
+pub(crate) fn sha256_of_each(
+    files: &mut dyn Iterator<Item = (&str, &[u8])>,
+) -> BTreeMap<String, String> {
+    files.map(|(path, bytes)| (path.to_owned(), sha256(bytes))).collect()
 }
 
 /// Indented, with a line break at its end.

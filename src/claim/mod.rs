@@ -33,7 +33,7 @@ pub(crate) use names::{
     Defined, Use, check_domain, check_names, domain_uses, needs_format_2, uses,
 };
 pub(crate) use origin::Origin;
-pub(crate) use provenance::{Means, Provenance, Steering};
+pub(crate) use provenance::{Means, Provenance, Semantics};
 pub(crate) use record::Record;
 pub(crate) use scope::{Scope, describe};
 pub(crate) use sides::{Sample, Sides};

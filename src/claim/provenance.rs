@@ -44,15 +44,15 @@ impl From<Method> for Means {
     }
 }
 
-/// Whether a measured or quoted value passes on its status to a result that it only steers, as
-/// the end of a range or a condition does.
+/// Whose rules an expression is evaluated by.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Steering {
+pub(crate) enum Semantics {
     #[default]
-    Counts,
-    /// As in release 0.1.0, so that `verify` can tell its evidence from a forgery. An enclosure
-    /// is then never a whole number, as in that release.
-    Ignored,
+    Current,
+    /// With the faults of 0.1.0, so that `verify` can tell its evidence from a forgery. A value
+    /// that only steers a result, as a range's end or a condition does, passes on no status; and
+    /// an enclosure is never a whole number.
+    AsReleased,
 }
 
 #[derive(Debug)]

@@ -3,6 +3,7 @@
 use super::chart::Chart;
 use super::numeral::Numeral;
 use super::prose::{Break, Inline};
+use crate::base::text::on_one_line;
 use crate::number::Status;
 
 pub(crate) type Line = Vec<Node>;
@@ -195,7 +196,7 @@ pub(crate) fn join(lines: impl IntoIterator<Item = Line>, separator: &str) -> Li
 
 impl Node {
     pub(crate) fn expression(text: &str) -> Self {
-        Self::Expression(text.split_whitespace().collect::<Vec<_>>().join(" "))
+        Self::Expression(on_one_line(text))
     }
 
     pub(crate) fn link(content: Line, address: impl Into<String>) -> Self {
@@ -217,9 +218,7 @@ impl Node {
             Self::Numeral(numeral) => numeral.plain(),
             Self::Value(value) => value.numeral.as_ref().map(Numeral::plain).unwrap_or_default(),
             Self::Claim(claim) => format!("[{}]", claim.sentence),
-            Self::Formula(formula) => {
-                formula.latex.split_whitespace().collect::<Vec<_>>().join(" ")
-            }
+            Self::Formula(formula) => on_one_line(&formula.latex),
             Self::Mark(_) | Self::Note { .. } => String::new(),
         }
     }

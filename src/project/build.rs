@@ -1,6 +1,6 @@
 //! From a project's templates to its evidence and its report, in memory.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use serde::Serialize;
 
@@ -15,16 +15,16 @@ use crate::claim::Engine;
 use crate::render::theme::{Release, Theme};
 use crate::render::{Index, Preface, Purpose, Rendered, Summary, Trail, TypedNumber, sandbox};
 use crate::study::evidence::Evidence;
-use crate::study::{Edition, Steering, Study, evaluate, plan};
+use crate::study::{Edition, Semantics, Study, evaluate, plan};
 
 /// Keeps results and reports between builds, under the hashes of the files that gave them.
 #[derive(Default)]
 pub(crate) struct Builder {
     budget: Budget,
     engine: Engine,
-    evaluated: BTreeMap<String, Evaluated>,
+    evaluated: HashMap<String, Evaluated>,
     /// Each study's report, with the inputs of its results and the hashes of its templates and its theme.
-    rendered: BTreeMap<String, ((Inputs, Hashes), Rendered)>,
+    rendered: HashMap<String, ((Inputs, Hashes), Rendered)>,
 }
 
 /// All that a study's results depend on.
@@ -57,7 +57,7 @@ pub(crate) struct Tally {
 #[derive(Default)]
 pub(crate) struct Replay {
     /// The theme that each study was built with, where that is not the latest.
-    pub(crate) themes: BTreeMap<String, Release>,
+    pub(crate) themes: HashMap<String, Release>,
     /// With the faults of 0.1.0, in the studies of format 1.
     pub(crate) as_released: bool,
 }
@@ -103,11 +103,12 @@ impl Built {
             read(project, &Replay::default(), &mut Diagnostics::default())?
         {
             let is_wanted =
-                |edition: &Edition| articles.contains(&format!("{}/{edition}", folder.name));
-            if folder.editions().any(is_wanted) {
+                |edition: &&Edition| articles.contains(&format!("{}/{edition}", folder.name));
+            let wanted: Vec<Edition> = folder.editions().filter(is_wanted).cloned().collect();
+            if !wanted.is_empty() {
                 let results = self.files.get(&results_path(folder.name)).unwrap_or_default();
                 let results = String::from_utf8_lossy(results).into_owned();
-                files.extend(folder.latex(results, &theme, is_wanted, &mut notes)?);
+                files.extend(folder.latex(results, &theme, wanted, &mut notes)?);
             }
         }
         stop_at_any(&notes).map(|()| (files, notes.warnings))
@@ -276,8 +277,9 @@ impl Builder {
                 ..earlier.clone()
             }));
         }
-        let steering = if job.inputs.as_released { Steering::Ignored } else { Steering::Counts };
-        let Some(evaluation) = evaluate(&job.study, &self.engine, meter, steering, notes) else {
+        let semantics =
+            if job.inputs.as_released { Semantics::AsReleased } else { Semantics::Current };
+        let Some(evaluation) = evaluate(&job.study, &self.engine, meter, semantics, notes) else {
             return Ok(None);
         };
         let evidence = &evaluation.evidence;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::layout::{self, Problem};
-use crate::base::encode::sha256;
+use crate::base::encode::{sha256, sha256_of_each};
 use crate::base::{Files, Format, bundle};
 use crate::render::theme::Release;
 
@@ -95,8 +95,8 @@ impl SourceHashes {
     }
 }
 
-pub(crate) fn of_files<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> Hashes {
-    files.map(|(path, bytes)| (path.to_owned(), sha256(bytes))).collect()
+pub(crate) fn of_files<'a>(mut files: impl Iterator<Item = (&'a str, &'a [u8])>) -> Hashes {
+    sha256_of_each(&mut files)
 }
 
 pub(crate) fn path(study: &str) -> String {

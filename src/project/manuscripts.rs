@@ -98,22 +98,15 @@ impl<'a> StudyFolder<'a> {
         Ok(rendered)
     }
 
-    /// A folder of LaTeX for each edition, as `STUDY/EDITION/`.
+    /// A folder of LaTeX for each of `editions`, as `STUDY/EDITION/`.
     pub(super) fn latex(
         &self,
         results: String,
         theme: &Theme,
-        is_wanted: impl Fn(&Edition) -> bool,
+        editions: Vec<Edition>,
         notes: &mut Diagnostics,
     ) -> Result<Files> {
-        // Editions link to each other, so they are rendered together.
-        let mut rendered = self.render(results, theme, Purpose::Latex)?;
-        for (_, unwanted) in self.templates.iter().filter(|(edition, _)| !is_wanted(edition)) {
-            let is_elsewhere =
-                |note: &Error| note.place().is_none_or(|at| at.file != unwanted.name);
-            rendered.notes.errors.retain(is_elsewhere);
-            rendered.notes.warnings.retain(is_elsewhere);
-        }
+        let rendered = self.render(results, theme, Purpose::Latex(editions))?;
         notes.absorb(rendered.notes);
         let source =
             |path: &str| self.project.get(&(study_folder(self.name) + path)).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! File names that every system can store.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -20,7 +20,7 @@ pub(crate) fn check<'p>(paths: impl Iterator<Item = &'p str>) -> Result<()> {
             || port
                 .is_some_and(|digit| digit.chars().count() == 1 && "123456789¹²³".contains(digit))
     };
-    let (mut seen, mut errors) = (BTreeMap::new(), Vec::new());
+    let (mut seen, mut errors) = (HashMap::new(), Vec::new());
     for path in paths {
         if path.split('/').any(is_refused) {
             errors.push(Error::input(format!("Windows cannot store the name {path}")).with_hint(

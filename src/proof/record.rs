@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::goal::Goal;
 use super::script::Scripts;
+use crate::base::encode::{pretty_json, sha256_of_each};
 use crate::base::{Error, Result, Source};
 
 const FORMAT: u64 = 2;
@@ -38,7 +38,7 @@ impl Accepted {
 }
 
 pub(super) fn hashes(files: &[Source]) -> BTreeMap<String, String> {
-    files.iter().map(|file| (file.name.clone(), hex::encode(Sha256::digest(&file.text)))).collect()
+    sha256_of_each(&mut files.iter().map(|file| (file.name.as_str(), file.text.as_bytes())))
 }
 
 impl Record {
@@ -67,8 +67,8 @@ impl Record {
                 0..0,
             )
         };
-        let record: Self =
-            serde_json::from_str(&source.text).map_err(|cause| fault(cause.to_string()))?;
+        let record: Self = serde_json::from_slice(source.text.as_bytes())
+            .map_err(|cause| fault(cause.to_string()))?;
         if record.format == FORMAT {
             Ok(record)
         } else {
@@ -77,7 +77,7 @@ impl Record {
     }
 
     pub(crate) fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a record has only texts for keys") + "\n"
+        pretty_json(self).expect("a record has only texts for keys")
     }
 
     /// Whether it records this very statement, from these very files.

@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::expand::token::Requests;
 use super::expand::{Draft, Expander};
@@ -16,6 +15,8 @@ use super::parse::{Tree, parse};
 use super::resolve::{self, Context, Trail, resolve};
 use super::theme::Theme;
 use super::write::{html, latex, markdown, svg};
+use crate::base::encode::sha256;
+use crate::base::text::on_one_line;
 use crate::base::{Diagnostics, Error, Format, Result, Source};
 use crate::document::{Block, Document, Float, descendants};
 use crate::study::evidence::Evidence;
@@ -41,8 +42,8 @@ pub(crate) enum Purpose {
     Report,
     /// The report as 0.1.0 wrote it, faults and all.
     AsReleased,
-    /// For each edition, a folder of LaTeX.
-    Latex,
+    /// A folder of LaTeX for each of these editions.
+    Latex(Vec<Edition>),
     /// Only to find faults, while these entries of the evidence are not known yet.
     Rehearsal(Unfinished),
 }
@@ -112,8 +113,7 @@ impl Reader<'_> {
             (&self.manuscript.study, text.trim().lines().next().unwrap_or_default());
         let unescaped = first_line.split(['\\', '"']).next().unwrap_or_default();
         let at = study.text.find(first_line).or_else(|| study.text.find(unescaped)).unwrap_or(0);
-        let source =
-            Source::new(&study.name, &text.split_whitespace().collect::<Vec<_>>().join(" "));
+        let source = Source::new(&study.name, &on_one_line(text));
         self.read(source, study.place(at..at).line, notes)
     }
 
@@ -126,19 +126,21 @@ impl Reader<'_> {
 
 impl Manuscript {
     pub(super) fn render(&self, read: Read) -> Result<Rendered> {
-        let evidence: Evidence = serde_json::from_str(&self.results)
+        let evidence: Evidence = serde_json::from_slice(self.results.as_bytes())
             .map_err(|cause| Error::bug(format!("the evidence cannot be read: {cause}")))?;
         let folder = Folder { study: &evidence.study, paths: &self.paths, read };
         let mut rendered = Rendered::default();
         let documents = self.documents(&evidence, &folder, &mut rendered);
         if rendered.notes.errors.is_empty() && !matches!(self.purpose, Purpose::Rehearsal(_)) {
             for document in &documents {
-                if self.purpose == Purpose::Latex {
-                    self.write_latex(document, &folder, &mut rendered);
-                    continue;
+                match &self.purpose {
+                    Purpose::Latex(wanted) if !wanted.contains(&document.edition) => {}
+                    Purpose::Latex(_) => self.write_latex(document, &folder, &mut rendered),
+                    _ => {
+                        let written = self.write(&evidence, document, &documents, &mut rendered);
+                        rendered.notes.keep(written);
+                    }
                 }
-                let written = self.write(&evidence, document, &documents, &mut rendered);
-                rendered.notes.keep(written);
             }
         }
         Ok(rendered)
@@ -150,7 +152,7 @@ impl Manuscript {
         folder: &Folder,
         rendered: &mut Rendered,
     ) -> Vec<Document> {
-        let hash = hex::encode(Sha256::digest(&self.results));
+        let hash = sha256(self.results.as_bytes());
         let editions: Vec<Edition> =
             self.templates.iter().map(|(edition, _)| edition.clone()).collect();
         let unfinished = if let Purpose::Rehearsal(unfinished) = &self.purpose {

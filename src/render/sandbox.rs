@@ -114,8 +114,8 @@ fn converse<'f, T: DeserializeOwned>(
 ) -> Option<Result<T>> {
     let (mut input, output) = child.stdin.take().zip(child.stdout.take())?;
     send(&mut input, request).ok()?;
-    for line in BufReader::new(output).lines() {
-        match serde_json::from_str(&line.ok()?).ok()? {
+    for line in BufReader::new(output).split(b'\n') {
+        match serde_json::from_slice(&line.ok()?).ok()? {
             Message::Read(path) => send(&mut input, read(&path)).ok()?,
             Message::Done(outcome) => return Some(outcome),
         }

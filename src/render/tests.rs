@@ -14,7 +14,7 @@ use crate::base::{Budget, Diagnostics, Error, Files, Format, Source};
 use crate::claim::Engine;
 use crate::document::{Block, Inline, StatementKind};
 use crate::study::evidence::Evidence;
-use crate::study::{Edition, Steering, Study, evaluate};
+use crate::study::{Edition, Semantics, Study, evaluate};
 
 const STUDY: &str = r#"
 [values]
@@ -39,7 +39,7 @@ fn evidence(format: u64) -> (Source, Evidence) {
         &study,
         &Engine::default(),
         &Budget::default().meter(),
-        Steering::Counts,
+        Semantics::Current,
         &mut notes,
     );
     (Source::new("study.toml", &text), evaluation.unwrap().evidence)

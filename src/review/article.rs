@@ -1,7 +1,5 @@
 //! Where a study's editions use its results. Unlike a build, this reads them even if a claim fails.
 
-use std::collections::BTreeSet;
-
 use crate::base::{Diagnostics, Error, Files, Result};
 use crate::project::StudyFolder;
 use crate::render::theme::{Release, Theme};

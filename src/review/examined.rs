@@ -11,7 +11,7 @@ use crate::base::{Budget, Diagnostics, Error, Files, Result};
 use crate::claim::Engine;
 use crate::project::{Problem, hashes, layout};
 use crate::study::evidence::Evidence;
-use crate::study::{Steering, Study, evaluate, plan};
+use crate::study::{Semantics, Study, evaluate, plan};
 
 pub(crate) struct Examined {
     pub(crate) study: Study,
@@ -87,7 +87,7 @@ pub(crate) fn examine(
     Error::all(notes.errors.drain(..))?;
     let (meter, mut all) = (budget.meter(), Vec::new());
     for study in read {
-        let evaluation = evaluate(&study, &engine, &meter, Steering::Counts, &mut notes);
+        let evaluation = evaluate(&study, &engine, &meter, Semantics::Current, &mut notes);
         Error::all(notes.errors.drain(..))?;
         let evaluation = evaluation.ok_or_else(|| Error::bug("a study failed with no error"))?;
         let evidence = evaluation.evidence;

@@ -11,7 +11,7 @@ mod presentation;
 mod read;
 mod unfinished;
 
-pub(crate) use crate::claim::Steering;
+pub(crate) use crate::claim::Semantics;
 pub(crate) use edition::{Edition, Words};
 pub(crate) use evaluate::{evaluate, plan};
 pub(crate) use inquire::{Subject, eval};

@@ -1,7 +1,7 @@
 //! Studies in memory, for the tests of each phase.
 
 use super::evidence::Evidence;
-use super::{Steering, Study, evaluate};
+use super::{Semantics, Study, evaluate};
 use crate::base::{Budget, Diagnostics, Error, Files};
 use crate::claim::Engine;
 
@@ -25,16 +25,16 @@ pub(super) fn sound(text: &str) -> Study {
 }
 
 #[track_caller]
-pub(super) fn evidence_of(study: &Study, steering: Steering) -> Evidence {
+pub(super) fn evidence_of(study: &Study, semantics: Semantics) -> Evidence {
     let (meter, mut notes) = (Budget::default().meter(), Diagnostics::default());
-    let evaluation = evaluate(study, &Engine::default(), &meter, steering, &mut notes);
+    let evaluation = evaluate(study, &Engine::default(), &meter, semantics, &mut notes);
     assert_eq!(listed(&notes.errors), [""; 0]);
     evaluation.unwrap().evidence
 }
 
 #[track_caller]
 pub(super) fn evidence(text: &str) -> Evidence {
-    evidence_of(&sound(text), Steering::Counts)
+    evidence_of(&sound(text), Semantics::Current)
 }
 
 /// `LINE: message; hint`, by line.

@@ -1,6 +1,6 @@
 //! BagIt 1.0 (RFC 8493), also as other tools and systems leave it.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -103,7 +103,7 @@ impl Bag {
             }
         }
         // macOS may store an accent apart from its letter.
-        let mut present: BTreeMap<String, String> =
+        let mut present: HashMap<String, String> =
             files.paths().map(|path| (composed(path), path.to_owned())).collect();
         for (listed, _) in OF_PAYLOAD.entries(&files) {
             if files.get(&listed).is_none()
@@ -142,7 +142,7 @@ impl Bag {
         if lines(files.get(DECLARATION).unwrap_or_default()) != VERSION {
             found.problems.push(Problem::new(DECLARATION, "does not declare BagIt 1.0 in UTF-8"));
         }
-        let names: BTreeMap<String, &str> =
+        let names: HashMap<String, &str> =
             files.paths().map(|path| (composed(path), path)).collect();
         let spelled = |listed: &str| {
             let known = names.get(&composed(listed)).filter(|_| files.get(listed).is_none());

@@ -28,7 +28,8 @@ pub(super) fn of_files(path: &str, stored: &[u8], expected: &[u8]) -> Vec<String
 /// Empty if the two hold the same data.
 fn of_json(stored: &str, recomputed: &str) -> Vec<String> {
     let mut messages = Vec::new();
-    match (serde_json::from_str(stored), serde_json::from_str(recomputed)) {
+    match (serde_json::from_slice(stored.as_bytes()), serde_json::from_slice(recomputed.as_bytes()))
+    {
         (Ok(stored), Ok(recomputed)) => walk("", Some(&stored), Some(&recomputed), &mut messages),
         (Err(cause), _) | (_, Err(cause)) => {
             messages.push(format!("cannot be read as JSON: {cause}"))

@@ -14,7 +14,7 @@ use super::engine::Engine;
 use super::formula::Formula;
 use super::functions::{self, PI};
 use super::globals::Globals;
-use super::provenance::{Provenance, Steering};
+use super::provenance::{Provenance, Semantics};
 use super::record::Record;
 use super::scope::{Columns, Scope};
 use super::syntax::{Expr, Kind, Relation};
@@ -30,7 +30,7 @@ pub(crate) struct Evaluator<'a> {
     globals: &'a Globals,
     engine: &'a Engine,
     meter: &'a Meter,
-    steering: Steering,
+    semantics: Semantics,
     memory: Memory<'a>,
     aggregates: Aggregates<'a>,
     /// The columns now being evaluated, to catch a circle.
@@ -62,15 +62,25 @@ impl<'a> Evaluator<'a> {
         globals: &'a Globals,
         engine: &'a Engine,
         meter: &'a Meter,
-        steering: Steering,
+        semantics: Semantics,
     ) -> Self {
         let (memory, aggregates, open_columns, depth, unknowns) = Default::default();
-        Self { globals, engine, meter, steering, memory, aggregates, open_columns, depth, unknowns }
+        Self {
+            globals,
+            engine,
+            meter,
+            semantics,
+            memory,
+            aggregates,
+            open_columns,
+            depth,
+            unknowns,
+        }
     }
 
     /// One with the faults of release 0.1.0, which remembers nothing of this one.
     pub(crate) fn as_released(&self) -> Self {
-        Self::new(self.globals, self.engine, self.meter, Steering::Ignored)
+        Self::new(self.globals, self.engine, self.meter, Semantics::AsReleased)
     }
 
     /// The record of the study's value with this name.
@@ -141,7 +151,7 @@ impl<'a> Evaluator<'a> {
 
     /// Passes on what is measured or quoted in a value that steers `result` without entering it.
     pub(crate) fn steer(&self, result: &mut Provenance, by: &Provenance) {
-        if self.steering == Steering::Counts {
+        if self.semantics == Semantics::Current {
             result.absorb_unchecked(by);
         }
     }

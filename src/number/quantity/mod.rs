@@ -9,7 +9,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 pub(crate) use self::numeral::{DecimalMark, plain_digits};
 use super::{Decimal, rational};
-use crate::base::text::abridged;
+use crate::base::text::{abridged, on_one_line};
 use crate::base::{Error, Result};
 
 const MAX_LENGTH: usize = 2000;
@@ -70,7 +70,7 @@ fn with_carets(text: &str) -> String {
 
 /// Cleans the text, runs a reader on it, and names the text in any error.
 fn reading<T>(text: &str, what: &str, reader: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let spaced = on_one_line(text);
     let clean = with_carets(&spaced);
     let outcome = match clean.strip_prefix('+').unwrap_or(&clean) {
         "" => Err(Error::input("it is empty")),

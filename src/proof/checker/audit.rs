@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::complaint::Complaint;
 use super::folder::{ENGINE, Folder, Module, STUDY};
-use crate::base::text::abridged;
+use crate::base::text::{abridged, on_one_line};
 use crate::base::{Error, Result, Source};
 use crate::proof::goal::Goal;
 use crate::proof::library::ROOT;
@@ -33,16 +33,12 @@ impl Cited<'_> {
     }
 }
 
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 /// `modules` are compiled in the folder, and the kernel goes through them again.
 pub(super) fn audit(folder: &Folder, cited: &[Cited], modules: &[Module]) -> Result<()> {
     let statements = state(folder, cited)?;
     let check = apply(folder, cited, &statements)?;
     for (index, cited) in cited.iter().enumerate() {
-        let printed = one_line(&folder.read(&format!("assumptions_{index}.out"))?);
+        let printed = on_one_line(&folder.read(&format!("assumptions_{index}.out"))?);
         if printed != CLOSED {
             let assumed = abridged(printed.trim_start_matches("Axioms: "), 300);
             return Err(cited.fault(
@@ -93,7 +89,7 @@ fn apply(folder: &Folder, cited: &[Cited], statements: &Module) -> Result<Module
             &format!("does not prove the claim. Coq: {}", complaint.message),
             format!(
                 "outside any module, it must state: {}",
-                one_line(cited.goal.statement().text())
+                on_one_line(cited.goal.statement().text())
             ),
         ),
         None => Error::failed(format!("Coq cannot load the proofs: {}", complaint.message)),
@@ -111,7 +107,7 @@ fn recheck<'a>(folder: &Folder, modules: impl Iterator<Item = &'a Module>) -> Re
             Complaint::read(&output.errors).message
         )));
     }
-    let summary = one_line(&(output.standard + &output.errors));
+    let summary = on_one_line(&(output.standard + &output.errors));
     let under = |heading: &str| {
         summary.split("* ").find_map(|part| part.strip_prefix(heading)).map(str::trim).ok_or_else(
             || {

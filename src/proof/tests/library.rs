@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
 
-use super::one_line;
+use super::on_one_line;
 use crate::proof::library::{DEFINITIONS, FILES};
 use crate::proof::{Limits, recheck_library, theorems};
 
@@ -17,9 +17,9 @@ fn each_bundled_theorem_proves_its_statement() {
 /// A change to the translation shows here at once, without Coq.
 #[test]
 fn each_statement_is_written_as_it_was_released() {
-    let proofs = one_line(include_str!("../../../proofs/Theorems.v"));
+    let proofs = on_one_line(include_str!("../../../proofs/Theorems.v"));
     for theorem in theorems() {
-        let stated = one_line(&format!(
+        let stated = on_one_line(&format!(
             "Theorem {} : {}. Proof.",
             theorem.name,
             theorem.statement().unwrap().text()

@@ -7,6 +7,7 @@ mod library;
 mod statements;
 
 use super::{Claim, Forall, Goal, Scripts, Statement};
+use crate::base::text::on_one_line;
 use crate::base::{Result, Source};
 use crate::claim::{Definition, Formula, Globals, Instances, Origin, OwnFunction, Rows};
 
@@ -82,10 +83,6 @@ fn file(text: &str) -> Scripts {
 
 fn files(named: &[(&str, &str)]) -> Scripts {
     Scripts::new(named.iter().map(|(name, text)| Source::new(name, text)).collect())
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]

@@ -1,13 +1,13 @@
 //! What a claim is translated to, and what is refused.
 
-use super::{Study, USUAL, assert_fails, one_line, state};
+use super::{Study, USUAL, assert_fails, on_one_line, state};
 use crate::base::ErrorKind;
 use crate::claim::{Origin, OwnFunction};
 use crate::proof::statement::FUNCTIONS;
 use crate::proof::{Forall, definitions_under};
 
 fn text(check: &str, forall: &str, condition: &str) -> String {
-    one_line(state(check, forall, condition).unwrap().text())
+    on_one_line(state(check, forall, condition).unwrap().text())
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_variable_is_never_captured() {
     let study = Study::default()
         .with_function("total", &["x"], "sum(x * i for i = 1..3)")
         .column("twice", "2 * i");
-    let text = |check| one_line(study.state(check, "i >= 0", "").unwrap().text());
+    let text = |check| on_one_line(study.state(check, "i >= 0", "").unwrap().text());
     assert_eq!(
         text("total(i) >= 0"),
         "forall i : nat, 0 <= sum (range 1 3) (fun i' : nat => i * i')"
@@ -78,7 +78,7 @@ fn a_variable_is_never_captured() {
 fn an_unused_argument_must_still_have_a_value() {
     let study = Study::default().with_function("one", &["x"], "1");
     let statement = study.state("one(1 / n) == 1", "n >= 0", "").unwrap();
-    assert_eq!(one_line(statement.text()), r"forall n : nat, (1 <= n)%nat /\ (1 = 1)%nat");
+    assert_eq!(on_one_line(statement.text()), r"forall n : nat, (1 <= n)%nat /\ (1 = 1)%nat");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! An author's own LaTeX commands. They are expanded here, because GitHub would refuse them.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -24,7 +24,7 @@ struct Macro {
     body: String,
 }
 
-pub(super) struct Macros(BTreeMap<String, Macro>);
+pub(super) struct Macros(HashMap<String, Macro>);
 
 /// Commands of LaTeX that the writer of MathML, or GitHub, lacks.
 impl Default for Macros {

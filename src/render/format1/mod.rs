@@ -3,7 +3,7 @@
 //! Its Markdown is the author's own, with the engine's nodes spliced in. Its markup and its
 //! words are data, beside this file.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
@@ -55,7 +55,7 @@ pub(super) fn markdown(
     let sound = markdown::write(document, switch);
     let (theirs, ours) = (Reading::of(&spliced), Reading::of(&sound));
     let blame = |error, at: usize| Source::new(path, &spliced).blame(error, at..at + 1);
-    let mut expected = BTreeMap::new();
+    let mut expected = HashMap::new();
     ours.markup.iter().for_each(|(markup, _)| *expected.entry(markup).or_insert(0) += 1);
     let stray = theirs.markup.iter().find(|(markup, _)| {
         let left = expected.entry(markup).or_insert(0);

@@ -7,7 +7,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::base::Format;
-use crate::base::text::pattern;
+use crate::base::text::{on_one_line, pattern};
 use crate::render::expand::Draft;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -68,7 +68,7 @@ pub(in crate::render) fn within(
     let typed = |found: Range<usize>| {
         let found = span.start + found.start..span.start + found.end;
         let (file, line) = draft.line(found.start);
-        let number = draft.text[found.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
+        let number = on_one_line(&draft.text[found.clone()]);
         TypedNumber { file: file.to_owned(), line, number, is_printed: !draft.is_literal(found) }
     };
     find(&draft.text[span.clone()], format).into_iter().map(typed).collect()

@@ -17,7 +17,7 @@ mod results;
 mod ruler;
 mod tables;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use indexmap::IndexSet;
@@ -89,11 +89,11 @@ struct Resolver<'a, 'r> {
     /// The records that the text links to, and the statuses that it shows.
     cited: BTreeSet<Target>,
     statuses: BTreeSet<Status>,
-    claim_keys: BTreeSet<&'static str>,
+    claim_keys: HashSet<&'static str>,
     /// For each formula with several results, their values.
     formulas: Vec<Vec<Value>>,
     /// By the id of a record, the places that link to it.
-    returns: BTreeMap<String, Vec<(String, String)>>,
+    returns: HashMap<String, Vec<(String, String)>>,
     origins: usize,
     /// What a link back to the current section says.
     section: String,
@@ -139,9 +139,9 @@ pub(super) fn resolve<'a>(
         citations: IndexSet::new(),
         cited: BTreeSet::new(),
         statuses: BTreeSet::new(),
-        claim_keys: BTreeSet::new(),
+        claim_keys: HashSet::new(),
         formulas: Vec::new(),
-        returns: BTreeMap::new(),
+        returns: HashMap::new(),
         origins: 0,
         section: context.words.get("top").to_owned(),
         embedded_bytes: 0,

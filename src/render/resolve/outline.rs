@@ -2,7 +2,7 @@
 //!
 //! Everything is numbered first, so that a reference may point forward.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::equations;
 use crate::base::error::unknown;
@@ -24,7 +24,7 @@ pub(super) struct Outline {
     /// By `kind:name`.
     labels: BTreeMap<String, Label>,
     /// By where they start in the draft. A display may have several.
-    places: BTreeMap<usize, Vec<Label>>,
+    places: HashMap<usize, Vec<Label>>,
     ids: BTreeSet<String>,
     counts: BTreeMap<&'static str, usize>,
     subsections: usize,

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::theorems::definitions;
 use crate::base::text::grouped;
 use crate::base::{Diagnostics, Error, ErrorKind, Format, Meter, Result};
-use crate::claim::{Engine, Evaluator, Formula, Provenance, Record, Scope, Steering};
+use crate::claim::{Engine, Evaluator, Formula, Provenance, Record, Scope, Semantics};
 use crate::study::evidence::{self, Evidence, Overall};
 use crate::study::model::Study;
 use crate::study::{Gap, Unfinished};
@@ -46,10 +46,10 @@ impl<'a> Pass<'a> {
         study: &'a Study,
         engine: &'a Engine,
         meter: &'a Meter,
-        steering: Steering,
+        semantics: Semantics,
         notes: &'a mut Diagnostics,
     ) -> Self {
-        let evaluator = Evaluator::new(&study.globals, engine, meter, steering).into();
+        let evaluator = Evaluator::new(&study.globals, engine, meter, semantics).into();
         let (reported, basis, failures, unfinished, cells, digits) = Default::default();
         let overruns = meter.overruns();
         Self {

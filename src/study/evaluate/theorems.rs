@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use indexmap::IndexMap;
-use sha2::{Digest, Sha256};
 
 use super::pass::Pass;
+use crate::base::encode::sha256;
 use crate::base::{Error, ErrorKind, Result};
 use crate::claim::{Decision, Verdict, Walk};
 use crate::proof::{self, definitions_under};
@@ -90,7 +90,7 @@ impl<'a> Pass<'a> {
         let folder = format!("templates/{}/", self.study.name);
         let files = self.study.proofs.scripts.files().iter().filter(|_| is_used).map(|file| {
             let name = file.name.strip_prefix(&folder).unwrap_or(&file.name);
-            (name.to_owned(), hex::encode(Sha256::digest(&file.text)))
+            (name.to_owned(), sha256(file.text.as_bytes()))
         });
         files.collect()
     }

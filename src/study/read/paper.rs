@@ -7,7 +7,7 @@ use toml::value::Datetime;
 
 use super::fields::Keys;
 use super::reader::{Node, Reader};
-use crate::base::text::{abridged, pattern};
+use crate::base::text::{abridged, on_one_line, pattern};
 use crate::base::{Error, Result};
 use crate::study::model::Study;
 use crate::study::presentation::{Author, Paper};
@@ -56,7 +56,7 @@ impl Reader<'_> {
 
     /// Front matter goes into headers, where a line break would start another field.
     fn line(&self, node: &Node) -> Option<String> {
-        let line = self.text(node)?.split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = on_one_line(&self.text(node)?);
         let empty = || Error::input("this text is empty").with_hint("fill it in, or leave it out");
         self.keep(node.span(), Some(line).filter(|line| !line.is_empty()).ok_or_else(empty))
     }

@@ -53,8 +53,10 @@ impl<'a> Parts<'a> {
         part: &str,
         arguments: impl FnOnce(Hide) -> Value,
     ) -> Result<String> {
-        with_tokens(arguments, |context| self.tera.render_component(part, context, None, false))
-            .map_err(|fault| blame(&fault, &self.theme.parts))
+        with_tokens(Box::new(arguments), &|context| {
+            self.tera.render_component(part, context, None, false)
+        })
+        .map_err(|fault| blame(&fault, &self.theme.parts))
     }
 
     pub(super) fn page(&self, arguments: impl FnOnce(Hide) -> Value) -> Result<String> {
@@ -63,14 +65,14 @@ impl<'a> Parts<'a> {
             arguments["words"] = self.words.clone();
             arguments
         };
-        with_tokens(with_words, |context| self.tera.render(PAGE, context))
+        with_tokens(Box::new(with_words), &|context| self.tera.render(PAGE, context))
             .map_err(|fault| blame(&fault, &self.theme.page))
     }
 }
 
 fn with_tokens(
-    arguments: impl FnOnce(Hide) -> Value,
-    render: impl FnOnce(&Context) -> tera::TeraResult<String>,
+    arguments: Box<dyn FnOnce(Hide) -> Value + '_>,
+    render: &dyn Fn(&Context) -> tera::TeraResult<String>,
 ) -> tera::TeraResult<String> {
     let mut hidden = Vec::new();
     let arguments = arguments(&mut |html: String| {

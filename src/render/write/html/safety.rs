@@ -1,6 +1,6 @@
 //! A finished page as a browser would parse it: whether it is safe and whole.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -130,7 +130,7 @@ fn check_anchors<'p>(
     mut ids: impl Iterator<Item = &'p str>,
     links: impl Iterator<Item = &'p str>,
 ) -> Result<()> {
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     if let Some(id) = ids.find(|id| !seen.insert(*id)) {
         return Err(Error::input(format!("two parts of the page have the id `{id}`")));
     }

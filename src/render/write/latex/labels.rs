@@ -1,13 +1,13 @@
 //! What can be pointed to. LaTeX counts for itself, and comes to the numbers that the page has.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::escape;
 use crate::document::{BackPart, Block, Document, Float, Inline, Label, Node, descendants};
 
 #[derive(Default)]
 pub(super) struct Labels {
-    numbered: BTreeMap<String, Label>,
+    numbered: HashMap<String, Label>,
     /// Of the back matter.
     others: BTreeSet<String>,
     placed: BTreeSet<String>,

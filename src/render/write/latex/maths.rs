@@ -1,6 +1,6 @@
 //! A formula, written again token by token. Only the commands in `commands.txt` reach TeX.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::{escape, symbols};
@@ -23,8 +23,8 @@ enum Kind {
 }
 
 /// By the author's spelling: where it may stand, and LaTeX's spelling.
-static COMMANDS: LazyLock<BTreeMap<&str, (Kind, &str)>> = LazyLock::new(|| {
-    let (mut all, mut kind) = (BTreeMap::new(), Kind::Anywhere);
+static COMMANDS: LazyLock<HashMap<&str, (Kind, &str)>> = LazyLock::new(|| {
+    let (mut all, mut kind) = (HashMap::new(), Kind::Anywhere);
     let lines = include_str!("commands.txt").lines().filter(|line| !line.starts_with("# "));
     for entry in lines.flat_map(str::split_whitespace) {
         match entry {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::Format;
-use crate::base::text::pattern;
+use crate::base::text::{on_one_line, pattern};
 use crate::document::{Formula, FormulaRow};
 use crate::render::{format1, latex_text};
 
@@ -47,10 +47,6 @@ pub(super) fn for_github(formula: &Formula, format: Format) -> String {
     ["\\phantom", "\\hphantom"].iter().fold(latex, |latex, command| {
         latex_text::replace(&latex, command, |_| "\\quad ".to_owned())
     })
-}
-
-fn on_one_line(latex: &str) -> String {
-    latex.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// For a table, in which a bar would end the cell.

@@ -125,7 +125,7 @@ fn a_chain_of_values_costs_the_same_for_each_link_in_any_order() {
         let (links, last) = (order.iter().map(link).collect::<String>(), order.len());
         let study = sound(&format!("format = 1\n[values]\n{links}v{last} = 0"));
         let (meter, mut notes) = (Budget::default().meter(), Diagnostics::default());
-        let done = evaluate(&study, &Engine::default(), &meter, Steering::Counts, &mut notes);
+        let done = evaluate(&study, &Engine::default(), &meter, Semantics::Current, &mut notes);
         assert_eq!(done.unwrap().evidence.values["v0"].record.fraction, Some(last.to_string()));
         meter.spent()
     };

@@ -35,9 +35,9 @@ const STEERED: &str = r#"
               { table = "plain", x = "m", y = "a" }]
 "#;
 
-fn steered(format: u8, by: &str, steering: Steering) -> Value {
+fn steered(format: u8, by: &str, semantics: Semantics) -> Value {
     let study = format!("format = {format}{}", STEERED.replace("BY", by));
-    json!(evidence_of(&sound(&study), steering))
+    json!(evidence_of(&sound(&study), semantics))
 }
 
 fn results(evidence: &Value) -> Vec<&Value> {
@@ -64,7 +64,7 @@ fn a_measured_or_quoted_value_passes_on_its_status_and_its_source() {
         for (by, status, list, source) in
             [("q", "quoted", "sources", "r"), (MEASURED, "measured", "simulations", "s")]
         {
-            let evidence = steered(format, by, Steering::Counts);
+            let evidence = steered(format, by, Semantics::Current);
             for record in [results(&evidence), counts(&evidence)].concat() {
                 assert!(record["status"] == status && record[list] == json!([source]), "{record}");
                 assert!(record["configurations"].is_null());
@@ -87,8 +87,8 @@ fn a_measured_or_quoted_value_passes_on_its_status_and_its_source() {
 #[test]
 fn steering_by_anything_else_changes_nothing() {
     for by in ["7", "round(ln(1000))", "floor(16 * exact(2, 1, 2))"] {
-        let evidence = steered(1, by, Steering::Counts);
-        assert_eq!(evidence, steered(1, by, Steering::Ignored));
+        let evidence = steered(1, by, Semantics::Current);
+        assert_eq!(evidence, steered(1, by, Semantics::AsReleased));
         let cell = &evidence["tables"]["where"]["rows"][1]["cells"]["a"];
         assert!(cell["status"] == "verified" && cell["configurations"] == "16");
     }
@@ -97,7 +97,7 @@ fn steering_by_anything_else_changes_nothing() {
 #[test]
 fn ignored_steering_leaves_no_trace() {
     for by in ["q", MEASURED] {
-        let evidence = steered(1, by, Steering::Ignored);
+        let evidence = steered(1, by, Semantics::AsReleased);
         let is_unchecked =
             |result: &Value| ["quoted", "measured"].map(Value::from).contains(&result["status"]);
         assert!(!results(&evidence).into_iter().chain(claims(&evidence)).any(is_unchecked));
@@ -118,7 +118,7 @@ fn a_simulation_that_only_steers_is_listed() {
     ] {
         let study =
             format!("format = 1\nsimulations.s.queries = 9\n{}", entry.replace("BY", MEASURED));
-        let runs = &evidence_of(&sound(&study), Steering::Counts).simulations["s"].runs;
+        let runs = &evidence_of(&sound(&study), Semantics::Current).simulations["s"].runs;
         // A filter of one bit with a key in it answers yes to all.
         assert!(runs.len() == 1 && runs[0].hits == "9", "{entry}");
     }
@@ -138,7 +138,7 @@ fn a_condition_passes_on_its_status_only_if_it_is_reached() {
         aggregate = "sum(1 for t)"
         skipped = "1 < 2 or q < 0"
         untaken = "if(1 < 2, 1, q)""#;
-    let values = evidence_of(&sound(study), Steering::Counts).values;
+    let values = evidence_of(&sound(study), Semantics::Current).values;
     let statuses: Vec<_> = values.values().map(|value| value.record.status.to_string()).collect();
     assert_eq!(statuses.join(" "), "quoted quoted quoted quoted quoted computed computed");
 }
@@ -151,11 +151,11 @@ fn a_long_whole_number_is_rejected_only_as_released() {
         ("exact(sqrt(2)^2, 1, 1)", "m ∈ ℤ", 0, 1),
     ] {
         let study = sound(&format!("format = 1\nrejections.r = '{expression}'"));
-        let released = evidence_of(&study, Steering::Ignored);
+        let released = evidence_of(&study, Semantics::AsReleased);
         assert_eq!(released.rejections["r"].rule.as_deref(), Some(rule));
         let (meter, mut notes) = (Budget::default().meter(), Diagnostics::default());
         let now =
-            evaluate(&study, &Engine::default(), &meter, Steering::Counts, &mut notes).unwrap();
+            evaluate(&study, &Engine::default(), &meter, Semantics::Current, &mut notes).unwrap();
         assert_eq!(now.evidence.rejections["r"].rule, None);
         assert_eq!((now.failures.len(), notes.once_accepted.len()), (failures, refusals));
     }

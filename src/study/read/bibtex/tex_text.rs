@@ -7,7 +7,7 @@ use biblatex::{Bibliography, Chunks, Pair, Person, RawBibliography, RawChunk, Ra
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::text::pattern;
+use crate::base::text::{on_one_line, pattern};
 use crate::base::{Error, Result};
 
 /// `biblatex` recurses into braces.
@@ -55,7 +55,7 @@ fn chunks(tex: &str) -> Result<Chunks> {
 
 fn tidied(text: &str) -> String {
     let text = COMMAND.replace_all(text, "$1 $2");
-    text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+    on_one_line(&text).nfc().collect()
 }
 
 pub(super) fn plain(tex: &str) -> Result<String> {
