@@ -2,11 +2,11 @@
 //!
 //! Results are kept under their whole input, so an engine can outlive an edit of the study.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::hash::Hash;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::provenance::Measurement;
 use crate::base::{Error, Meter, Result};
@@ -26,35 +26,35 @@ pub(crate) struct Setup {
 }
 
 struct Memo<K, V> {
-    /// `None` for a job that a planning pass has already paid for.
-    known: RefCell<FxHashMap<K, Option<V>>>,
-    /// How many jobs were done and how many priced. When either is the capacity, all are dropped.
-    counts: Cell<[usize; 2]>,
+    done: RefCell<FxHashMap<K, V>>,
+    /// Jobs that a planning pass has already paid for.
+    priced: RefCell<FxHashSet<K>>,
     capacity: usize,
 }
 
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
     fn keeping(capacity: usize) -> Self {
-        Self { known: RefCell::default(), counts: Cell::default(), capacity }
+        Self { done: RefCell::default(), priced: RefCell::default(), capacity }
     }
 
     fn get(&self, key: K, meter: &Meter, compute: impl FnOnce() -> Result<V>) -> Result<V> {
-        match self.known.borrow().get(&key) {
-            Some(Some(value)) => return Ok(value.clone()),
-            Some(None) if meter.is_planning() => return Err(Error::deferred()),
-            _ => {}
+        if let Some(value) = self.done.borrow().get(&key) {
+            return Ok(value.clone());
+        }
+        if meter.is_planning() && self.priced.borrow().contains(&key) {
+            return Err(Error::deferred());
         }
         let outcome = compute();
-        let (mut known, mut counts) = (self.known.borrow_mut(), self.counts.get());
-        if counts.contains(&self.capacity) {
-            known.clear();
-            counts = [0, 0];
+        let (mut done, mut priced) = (self.done.borrow_mut(), self.priced.borrow_mut());
+        if done.len().max(priced.len()) >= self.capacity {
+            done.clear();
+            priced.clear();
         }
-        if outcome.as_ref().err().is_none_or(Error::is_deferred) {
-            counts[usize::from(outcome.is_err())] += 1;
-            known.insert(key, outcome.as_ref().ok().cloned());
+        match &outcome {
+            Ok(value) => drop(done.insert(key, value.clone())),
+            Err(error) if error.is_deferred() => drop(priced.insert(key)),
+            Err(_) => {}
         }
-        self.counts.set(counts);
         outcome
     }
 }
