@@ -179,7 +179,9 @@ impl Rate {
                 block: design.block().map(|block| block.to_string()),
                 basis,
                 status,
-exact, low, high,
+                exact,
+                low,
+                high,
                 known_as,
             })
         })
