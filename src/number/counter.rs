@@ -33,8 +33,13 @@ impl Counter {
             let total = u64::from(*digit as u32) * u64::from(factor) + addend;
             (*digit, carry) = ((total & DIGIT_MASK) + carry, total >> DIGIT_BITS);
         };
-        shared.iter_mut().zip(&other.0).for_each(|(digit, &addend)| step(digit, addend));
-        above.iter_mut().for_each(|digit| step(digit, 0));
+        let addends = &other.0[..shared.len()];
+        for index in 0..shared.len() {
+            step(&mut shared[index], addends[index]);
+        }
+        for digit in above {
+            step(digit, 0);
+        }
         if carry > 0 {
             self.0.push(carry);
             self.0.resize(self.0.len() + GROWTH - 1, 0);

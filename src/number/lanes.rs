@@ -1,4 +1,7 @@
 //! Four words that are worked on together, written so that the compiler keeps them in one vector.
+//!
+//! A loop over them uses indexes. `zip` and an array's `map` may be compiled in another unit, and are
+//! then called from the loop, at a third of the speed.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 

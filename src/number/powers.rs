@@ -110,8 +110,8 @@ fn multiply(long: &mut [Block], short: &[Block]) {
     long[length..].fill(ZERO);
     for column in (0..long.len() - 1).rev() {
         let mut sums = [Lanes::ZERO; 2 * BLOCK];
-        for (a, b) in short.iter().zip(long[..=column].iter().rev()) {
-            add_product(&mut sums, a, b);
+        for index in 0..short.len().min(column + 1) {
+            add_product(&mut sums, &short[index], &long[column - index]);
         }
         for limb in 0..BLOCK {
             long[column][limb] = sums[limb];
@@ -134,8 +134,10 @@ fn square(blocks: &[Block], result: &mut [Block], spare: &mut [Block]) {
     // Until the square of `low` is found, its place holds the sum.
     let sum = &mut low_square[..half];
     sum[half - 1] = low[half - 1];
-    for (sum, (low, high)) in sum.iter_mut().zip(low.iter().zip(high)) {
-        *sum = std::array::from_fn(|limb| low[limb] + high[limb]);
+    for index in 0..high.len() {
+        for limb in 0..BLOCK {
+            sum[index][limb] = low[index][limb] + high[index][limb];
+        }
         keep_lanes();
     }
     square(sum, middle, spare);
@@ -168,7 +170,9 @@ fn square_short(blocks: &[Block], result: &mut [Block]) {
             add_product(&mut sums, first, last);
             rest = between;
         }
-        sums = sums.map(|sum| sum + sum);
+        for sum in &mut sums {
+            *sum = *sum + *sum;
+        }
         if let [centre] = rest {
             add_product(&mut sums, centre, centre);
         }

@@ -173,7 +173,9 @@ fn sum_over_subsets(table: &mut [u32]) {
     const IN_CACHE: usize = 1 << 13;
     let add_lower_to_upper = |part: &mut [u32]| {
         let (lower, upper) = part.split_at_mut(part.len() / 2);
-        upper.iter_mut().zip(lower).for_each(|(sum, below)| *sum = sum.wrapping_add(*below));
+        for index in 0..upper.len() {
+            upper[index] = upper[index].wrapping_add(lower[index]);
+        }
     };
     if table.len() > IN_CACHE {
         let (lower, upper) = table.split_at_mut(table.len() / 2);
